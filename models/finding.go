@@ -1,0 +1,88 @@
+package models
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Position is a place in a source. Line and Column count from 1, in
+// characters, and are 0 when they are not known.
+type Position struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	// Excerpt is the text of the line, for reports that show it.
+	Excerpt string `json:"-"`
+}
+
+// Finding is one fault: where it is, why it is one, and what to do.
+type Finding struct {
+	// Rule is an id of the form group/name.
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	Help     string   `json:"help,omitempty"`
+	Position
+	// Field is the path in the Kubernetes object.
+	Field   string    `json:"field,omitempty"`
+	Object  *Ref      `json:"object,omitempty"`
+	Related []Related `json:"related,omitempty"`
+	// Site is what the finding is about, from which the compiler works out
+	// Position. Findings about a source, not an object, have none.
+	Site Site `json:"-"`
+}
+
+// Related is another place that takes part in a finding, such as the first of
+// two definitions.
+type Related struct {
+	Message string `json:"message"`
+	Position
+	Site Site `json:"-"`
+}
+
+// At returns the finding attached to a field of an object.
+func (f Finding) At(object *Object, path Path) Finding {
+	ref := object.Ref()
+	f.Site, f.Field, f.Object = Site{object, path}, path.String(), &ref
+	return f
+}
+
+// Group returns the part of the rule id before the slash.
+func (f Finding) Group() string {
+	group, _, _ := strings.Cut(f.Rule, "/")
+	return group
+}
+
+// SortFindings orders findings by position, so that scheduling never shows.
+func SortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
+			cmp.Compare(a.Rule, b.Rule),
+		)
+	})
+}
+
+// Summary counts what a run saw.
+type Summary struct {
+	Objects  int `json:"objects"`
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	// Packages and Files count the KCL packages and manifest files that were read.
+	Packages int `json:"packages,omitempty"`
+	Files    int `json:"files,omitempty"`
+	// Skipped counts what was passed over, by reason.
+	Skipped map[string]int `json:"skipped,omitempty"`
+	// Waived counts the findings that a waiver or the baseline hid.
+	Waived int `json:"waived,omitempty"`
+}

@@ -1,0 +1,109 @@
+package models
+
+import (
+	"slices"
+	"strings"
+)
+
+// Object is one Kubernetes object, valid or not.
+type Object struct {
+	// Root is the manifest: apiVersion, kind, metadata and the rest.
+	Root   *Value
+	Source *Source
+	// Targets holds the attributes of a KCL Service that Kubernetes does not
+	// have (endpoints, gke, cloudMap and so on), as a map. Lowering turns them
+	// into annotations and further objects. It is nil for plain manifests.
+	Targets *Value
+	// Partial marks a patch, which is checked only on what it states.
+	Partial bool
+	// Comments holds the author's comments, by the value that each belongs to.
+	Comments map[*Value]Comment
+}
+
+// Comment is the text around a value, without comment markers. Lines are
+// joined by newlines.
+type Comment struct {
+	Above, Beside, Below string
+}
+
+// Source is a KCL package or a manifest file.
+type Source struct {
+	// Name is how messages refer to it: its path from the working directory.
+	Name string
+	// File is the manifest's absolute path, or a package's last entry file.
+	// For text that is in no file, it is a label such as <stdin>.
+	File string
+	// Text is the content of a source that is in no file.
+	Text string
+	// Unit is what is deployed together: the package, or the directory of the
+	// manifest. Two units that define one Service may be two environments.
+	Unit string
+	// Cluster is the declared cluster, or "" if there is none.
+	Cluster string
+}
+
+// Ref names an object in a finding.
+type Ref struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+// String gives the form "Service shop/web".
+func (r Ref) String() string {
+	if r.Namespace == "" {
+		return strings.TrimSpace(r.Kind + " " + r.Name)
+	}
+	return r.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// APIVersion returns the object's apiVersion.
+func (o *Object) APIVersion() string { return o.Root.Get("apiVersion").Str() }
+
+// Group returns the API group, which is "" for the core group.
+func (o *Object) Group() string {
+	if group, _, found := strings.Cut(o.APIVersion(), "/"); found {
+		return group
+	}
+	return ""
+}
+
+// Kind returns the object's kind.
+func (o *Object) Kind() string { return o.Root.Get("kind").Str() }
+
+// Name returns metadata.name.
+func (o *Object) Name() string { return o.Root.Get("metadata", "name").Str() }
+
+// Namespace returns metadata.namespace as written, so "" when it is unset.
+func (o *Object) Namespace() string { return o.Root.Get("metadata", "namespace").Str() }
+
+// Ref returns the object's name for findings.
+func (o *Object) Ref() Ref { return Ref{o.Kind(), o.Namespace(), o.Name()} }
+
+// IsService reports whether the object is a core v1 Service. Knative and
+// Crossplane have kinds of the same name.
+func (o *Object) IsService() bool { return o.Kind() == "Service" && o.APIVersion() == "v1" }
+
+// IsEndpointSlice reports whether the object is a discovery.k8s.io/v1 EndpointSlice.
+func (o *Object) IsEndpointSlice() bool {
+	return o.Kind() == "EndpointSlice" && o.APIVersion() == "discovery.k8s.io/v1"
+}
+
+// Site is a field of an object. The field need not be set.
+type Site struct {
+	Object *Object
+	Path   Path
+}
+
+// Candidates returns the values whose position can stand for the site, best
+// first: the deepest value on the path and its origins, then each parent and
+// its origins.
+func (s Site) Candidates() []*Value {
+	var candidates []*Value
+	for _, value := range slices.Backward(s.Object.Root.Trail(s.Path)) {
+		for ; value != nil; value = value.Origin {
+			candidates = append(candidates, value)
+		}
+	}
+	return candidates
+}

@@ -1,0 +1,81 @@
+// Package text holds the handling of users' text that every part of svcc
+// shares. It is not part of the stable API.
+package text
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFileSize is the largest input file that svcc reads.
+const MaxFileSize = 256 << 20
+
+// ErrTooLarge is input beyond [MaxFileSize].
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)
+
+// EncodingError is input that is neither UTF-8 nor UTF-16 with a byte order mark.
+type EncodingError struct {
+	Line int
+}
+
+func (e *EncodingError) Error() string {
+	return fmt.Sprintf("line %d is not UTF-8 text; save the file as UTF-8", e.Line)
+}
+
+// Decode returns data as UTF-8 with no byte order mark.
+func Decode(data []byte) ([]byte, error) {
+	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		return decoded, err
+	}
+	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
+		return data, nil
+	}
+	number := 1
+	for line := range bytes.Lines(data) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			break
+		}
+		number++
+	}
+	return nil, &EncodingError{number}
+}
+
+// Read reads a stream of at most [MaxFileSize] and decodes it.
+func Read(r io.Reader) ([]byte, error) { return read(r, 0) }
+
+// ReadFile reads a file of at most [MaxFileSize] and decodes it.
+func ReadFile(path string) (data []byte, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > MaxFileSize {
+		return nil, ErrTooLarge
+	}
+	return read(file, info.Size())
+}
+
+func read(r io.Reader, expected int64) ([]byte, error) {
+	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	if _, err := buffer.ReadFrom(io.LimitReader(r, MaxFileSize+1)); err != nil {
+		return nil, err
+	}
+	if buffer.Len() > MaxFileSize {
+		return nil, ErrTooLarge
+	}
+	return Decode(buffer.Bytes())
+}

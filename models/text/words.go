@@ -1,0 +1,63 @@
+package text
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/xrash/smetrics"
+)
+
+// Nearest returns the candidate that word is most likely a misspelling of, or
+// "" if none is close. Ties go to the first.
+func Nearest(word string, candidates []string) string {
+	// A swap of two letters costs two edits, which short words must be allowed.
+	best, limit := "", min(max(2, len(word)/3), 5, len(word)-1)
+	word = strings.ToLower(word)
+	for _, candidate := range candidates {
+		if len(word) > len(candidate)+limit {
+			continue
+		}
+		if distance := smetrics.WagnerFischer(word, strings.ToLower(candidate), 1, 1, 1); distance <= limit {
+			best, limit = candidate, distance-1
+		}
+	}
+	return best
+}
+
+// DidYouMean returns `; did you mean "x"?` for the nearest candidate, or "".
+func DidYouMean(word string, candidates []string) string {
+	if nearest := Nearest(word, candidates); nearest != "" {
+		return "; did you mean " + strconv.Quote(nearest) + "?"
+	}
+	return ""
+}
+
+// Count gives "1 file" or "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// Printable escapes the characters that a terminal would act on rather than
+// show. Tabs and newlines are kept.
+func Printable(s string) string {
+	if !strings.ContainsFunc(s, isActive) {
+		return s
+	}
+	var out strings.Builder
+	for _, r := range s {
+		if isActive(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func isActive(r rune) bool {
+	return r != '\t' && r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
