@@ -1,0 +1,40 @@
+package emit
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// visit calls f for the object's root and every value in it. The key is "" for
+// the root and for list items. The path is valid only during the call.
+func visit(object *models.Object, f func(path models.Path, key string, value *models.Value)) {
+	var walk func(path models.Path, key string, value *models.Value)
+	walk = func(path models.Path, key string, value *models.Value) {
+		f(path, key, value)
+		for i, item := range value.Elements() {
+			walk(append(path, models.Step{Index: i, InList: true}), "", item)
+		}
+		for _, field := range value.Entries() {
+			walk(append(path, models.Step{Key: field.Key}), field.Key, field.Value)
+		}
+	}
+	walk(make(models.Path, 0, 8), "", object.Root)
+}
+
+// unwritable reports the values that no format can hold.
+func unwritable(object *models.Object) []models.Finding {
+	var findings []models.Finding
+	visit(object, func(path models.Path, key string, value *models.Value) {
+		switch {
+		case value.Is(models.KindUnknown):
+			findings = append(findings, finding(ruleUnwritable,
+				path.String()+" has no value yet: it is "+value.Text, "write the value out").At(object, slices.Clone(path)))
+		case !utf8.ValidString(key) || !utf8.ValidString(value.Str()):
+			findings = append(findings, finding(ruleUnwritable,
+				path.String()+" is not UTF-8 text", "encode binary data as base64").At(object, slices.Clone(path)))
+		}
+	})
+	return findings
+}
