@@ -1,0 +1,91 @@
+package kcl
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+const modFileName = "kcl.mod"
+
+// memo computes each value once, however many goroutines ask for it.
+type memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]func() V
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	m.mu.Lock()
+	value, known := m.values[key]
+	if !known {
+		if m.values == nil {
+			m.values = map[K]func() V{}
+		}
+		value = sync.OnceValue(compute)
+		m.values[key] = value
+	}
+	m.mu.Unlock()
+	return value()
+}
+
+// fileTree answers the questions about directories that many packages share.
+type fileTree struct {
+	realDirs, moduleRoots memo[string, string]
+}
+
+// realPath follows symbolic links, as KCL does before it looks for anything.
+func (t *fileTree) realPath(path string) string {
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
+	}
+	if info, err := os.Lstat(path); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
+	}
+	return filepath.Join(t.realDir(parent), filepath.Base(path))
+}
+
+func (t *fileTree) realDir(dir string) string {
+	return t.realDirs.get(dir, func() string { return t.realPath(dir) })
+}
+
+// moduleRoot returns the nearest directory at or above dir that has a kcl.mod, or "".
+func (t *fileTree) moduleRoot(dir string) string {
+	return t.moduleRoots.get(dir, func() string {
+		if isRegularFile(filepath.Join(dir, modFileName)) {
+			return dir
+		}
+		if parent := filepath.Dir(dir); parent != dir {
+			return t.moduleRoot(parent)
+		}
+		return ""
+	})
+}
+
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// slashPathFrom spells path from base, the same way on every system.
+func slashPathFrom(base, path string) string {
+	if rest, below := strings.CutPrefix(path, base); below && len(rest) > 1 && os.IsPathSeparator(rest[0]) {
+		return filepath.ToSlash(rest[1:])
+	}
+	if relative, err := filepath.Rel(base, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// IsSource reports whether path is named like a KCL file.
+func IsSource(path string) bool { return strings.EqualFold(filepath.Ext(path), ".k") }

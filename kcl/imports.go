@@ -1,0 +1,297 @@
+package kcl
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+// Inputs is everything on disk that a package's evaluation depends on.
+type Inputs struct {
+	// Files are the entries, in order, and then every file that they import,
+	// directly or not. A package with no entry files has its text here.
+	Files []*InputFile
+	// Imports are the import statements of all Files.
+	Imports []Import
+	// Listed are the directories whose contents make up an imported package.
+	Listed []string
+	// Absent are the paths that would change the program if they existed.
+	Absent []string
+	// Impure names a function, such as file.read, through which the program may
+	// read the clock, files, the environment or random values. It is "" if the
+	// same inputs always give the same result.
+	Impure string
+	// Findings are imports of declared dependencies that are not there.
+	Findings []models.Finding
+
+	pkg *Package
+	// located pairs each use of a file with a name that holds in any checkout.
+	located []locatedFile
+}
+
+// InputFile is one KCL source. Scanners share it between packages.
+type InputFile struct {
+	// Path is absolute, as the package or the import spells it.
+	Path string
+	// Content is UTF-8 with no byte order mark. It is nil if Err is set.
+	Content []byte
+	// Recoded is set when the file on disk is UTF-16, which KCL cannot read.
+	Recoded bool
+	// Err is why the file cannot be read or decoded.
+	Err error
+
+	realPath string
+	sum      [sha256.Size]byte
+	imports  []importStatement
+	impure   string
+}
+
+// Import is one import statement and what it leads to.
+type Import struct {
+	// Path is as written, with any leading dots.
+	Path         string
+	File         string
+	Line, Column int
+	// Resolved is set for a system module, for a path under the importer's
+	// root, and for any path into an external package.
+	Resolved bool
+	// Target is the directory or file that is loaded. It is "" for a system
+	// module, and for a part that an external package does not have.
+	Target string
+
+	// matches counts the places that have the path. KCL refuses more than one.
+	matches int
+}
+
+// Scanner finds the inputs of packages without running KCL. It reads each file
+// once, so it serves one run. It is safe for concurrent use.
+type Scanner struct {
+	tree    fileTree
+	files   memo[string, *InputFile]
+	targets memo[string, *importTarget]
+}
+
+// NewScanner returns a scanner that has read nothing yet.
+func NewScanner() *Scanner { return &Scanner{} }
+
+// importRoot is a directory that absolute imports start from.
+type importRoot struct {
+	dir string
+	// label stands for dir in digests.
+	label string
+}
+
+type locatedFile struct {
+	file *InputFile
+	root importRoot
+}
+
+// importTarget is what KCL finds at the place that an import names.
+type importTarget struct {
+	path   string
+	isDir  bool
+	files  []*InputFile
+	absent []string
+}
+
+// Scan returns the inputs of a package.
+func (s *Scanner) Scan(p *Package) *Inputs {
+	scan := packageScan{Scanner: s, Inputs: &Inputs{pkg: p}, seen: map[locatedFile]bool{}, seenFiles: map[*InputFile]bool{}}
+	if len(p.Files) == 0 && p.Source != nil {
+		file := newInputFile(p.Source.File, []byte(p.Source.Text))
+		file.realPath = filepath.Join(p.Root, "main.k")
+		scan.add(file, importRoot{dir: p.Root})
+	}
+	for _, path := range p.Files {
+		file := s.file(path)
+		// Each entry has its own root, which need not be the package's.
+		dir := filepath.Dir(file.realPath)
+		root := cmp.Or(s.tree.moduleRoot(dir), dir)
+		scan.add(file, importRoot{root, scan.entryLabel(root)})
+	}
+	for i := 0; i < len(scan.located); i++ {
+		scan.follow(scan.located[i])
+	}
+	slices.Sort(scan.Listed)
+	slices.Sort(scan.Absent)
+	scan.Listed, scan.Absent = slices.Compact(scan.Listed), slices.Compact(scan.Absent)
+	return scan.Inputs
+}
+
+func (s *Scanner) file(path string) *InputFile {
+	return s.files.get(path, func() *InputFile {
+		file := &InputFile{Path: path}
+		if data, err := readSourceFile(path); err != nil {
+			file.Err = err
+		} else {
+			file = newInputFile(path, data)
+		}
+		file.realPath = s.tree.realPath(path)
+		return file
+	})
+}
+
+// readSourceFile refuses what would block or exhaust memory: pipes, devices and huge files.
+func readSourceFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Size() > text.MaxFileSize:
+		return nil, text.ErrTooLarge
+	}
+	return os.ReadFile(path)
+}
+
+func newInputFile(path string, data []byte) *InputFile {
+	file := &InputFile{Path: path, sum: sha256.Sum256(data)}
+	file.Content, file.Err = text.Decode(data)
+	file.Recoded = file.Err == nil && len(data) > 0 && data[0] >= 0xfe
+	file.imports = importStatements(file.Content)
+	for _, statement := range file.imports {
+		file.impure = cmp.Or(file.impure, impureUse(file.Content, statement))
+	}
+	return file
+}
+
+// target looks for a directory at path, and then for path.k.
+func (s *Scanner) target(path string) *importTarget {
+	return s.targets.get(path, func() *importTarget {
+		if _, err := os.Stat(path); err != nil {
+			if _, err := os.Stat(path + ".k"); err != nil {
+				return &importTarget{absent: []string{path, path + ".k"}}
+			}
+			return &importTarget{path: path + ".k", files: []*InputFile{s.file(path + ".k")}, absent: []string{path}}
+		}
+		target := &importTarget{path: path, isDir: true}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			target.files = []*InputFile{{Path: path, realPath: path, Err: err}}
+		}
+		for _, entry := range entries {
+			name := entry.Name()
+			if strings.HasSuffix(name, ".k") && !strings.HasSuffix(name, "_test.k") && !strings.HasPrefix(name, "_") {
+				target.files = append(target.files, s.file(filepath.Join(path, name)))
+			}
+		}
+		return target
+	})
+}
+
+type packageScan struct {
+	*Scanner
+	*Inputs
+	seen      map[locatedFile]bool
+	seenFiles map[*InputFile]bool
+}
+
+func (s *packageScan) entryLabel(root string) string {
+	own := s.tree.realDir(s.pkg.Root)
+	if root == own {
+		return ""
+	}
+	label := ""
+	for name, dir := range s.pkg.External {
+		if s.tree.realDir(dir) == root {
+			label = max(label, name+":")
+		}
+	}
+	return cmp.Or(label, slashPathFrom(own, root))
+}
+
+func (s *packageScan) add(file *InputFile, root importRoot) {
+	located := locatedFile{file, root}
+	if s.seen[located] {
+		return
+	}
+	s.seen[located], s.located = true, append(s.located, located)
+	if !s.seenFiles[file] {
+		s.seenFiles[file], s.Files, s.Impure = true, append(s.Files, file), cmp.Or(s.Impure, file.impure)
+	}
+}
+
+func (s *packageScan) follow(from locatedFile) {
+	for _, statement := range from.file.imports {
+		found := Import{Path: statement.path, File: from.file.Path, Line: statement.line, Column: statement.column}
+		path := absoluteImportPath(from.root.dir, from.file.realPath, statement.path)
+		if found.Resolved = isSystemModule(path); !found.Resolved && path != "" {
+			s.resolve(&found, path, from.root)
+		}
+		s.Imports = append(s.Imports, found)
+	}
+}
+
+// resolve looks under the importer's root and in the external packages. KCL
+// refuses a path that both have, so both count as inputs.
+func (s *packageScan) resolve(found *Import, path string, root importRoot) {
+	if s.load(found, root, path); found.Resolved {
+		found.matches++
+	}
+	name, rest, _ := strings.Cut(path, ".")
+	if dir, declared := s.pkg.External[name]; declared {
+		if dir = s.tree.realDir(dir); s.tree.moduleRoot(dir) == dir {
+			found.Resolved = true
+			found.matches++
+			s.load(found, importRoot{dir, name + ":"}, rest)
+		} else {
+			s.Absent = append(s.Absent, filepath.Join(dir, modFileName))
+		}
+	}
+	finding, unavailable := s.pkg.Unavailable[name]
+	if unavailable && !found.Resolved && !servedBySvcc(path) &&
+		!slices.ContainsFunc(s.Findings, func(f models.Finding) bool { return f.Message == finding.Message }) {
+		finding.Related = []models.Related{{
+			Message:  "imported here",
+			Position: models.Position{File: found.File, Line: found.Line, Column: found.Column},
+		}}
+		s.Findings = append(s.Findings, finding)
+	}
+}
+
+// servedBySvcc reports whether the import works with nothing installed.
+func servedBySvcc(path string) bool {
+	return path == "svcc" || path == "konfig.models.kube.frontend.service"
+}
+
+func (s *packageScan) load(found *Import, root importRoot, path string) {
+	target := s.target(filepath.Join(root.dir, strings.ReplaceAll(path, ".", string(filepath.Separator))))
+	s.Absent = append(s.Absent, target.absent...)
+	if target.path == "" {
+		return
+	}
+	found.Resolved, found.Target = true, cmp.Or(found.Target, target.path)
+	if target.isDir {
+		s.Listed = append(s.Listed, target.path)
+	}
+	for _, file := range target.files {
+		s.add(file, root)
+	}
+}
+
+// absoluteImportPath rewrites a relative import as a path from the root, or ""
+// if it leaves the root. Like KCL, it takes a dot in a directory's name for a
+// separator.
+func absoluteImportPath(root, file, path string) string {
+	rest := strings.TrimLeft(path, ".")
+	if rest == path {
+		return path
+	}
+	var parents []string
+	if dir := strings.TrimRight(strings.ReplaceAll(slashPathFrom(root, filepath.Dir(file)), "/", "."), "."); dir != "" {
+		parents = strings.Split(dir, ".")
+	}
+	up := len(path) - len(rest) - 1
+	if up > len(parents) {
+		return ""
+	}
+	return strings.Join(append(parents[:len(parents)-up], rest), ".")
+}

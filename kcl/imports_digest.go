@@ -1,0 +1,57 @@
+package kcl
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"path/filepath"
+	"strconv"
+)
+
+// Digest identifies the evaluation: packages with equal digests give equal
+// results on one version of svcc, unless they are impure. It does not depend on
+// where the checkout or its dependencies are, so whatever is stored under it
+// must hold no absolute path.
+func (in *Inputs) Digest() [sha256.Size]byte {
+	p := in.pkg
+	key := make(digestText, 0, 512)
+	key.add(strconv.FormatBool(p.DisableNone), strconv.FormatBool(p.SortKeys), strconv.FormatBool(p.StrictRangeCheck))
+	key.add(p.Overrides...)
+	key.add(p.Selectors...)
+	for _, option := range p.Options {
+		key.add("option", option.Name, option.Value)
+	}
+	// An entry that is listed twice is one input file.
+	for _, path := range p.Files {
+		for i, file := range in.Files {
+			if file.Path == path {
+				key.add("entry", strconv.Itoa(i))
+				break
+			}
+		}
+	}
+	key.add("dir", slashPathFrom(p.Root, p.Dir))
+	for _, located := range in.located {
+		file := located.file
+		key.add("file", located.root.label, slashPathFrom(located.root.dir, file.realPath), filepath.Base(file.Path),
+			string(file.sum[:]), strconv.FormatBool(file.Err == nil))
+	}
+	// An empty directory satisfies an import without adding a file, and makes
+	// an external package of the same name ambiguous.
+	for _, found := range in.Imports {
+		key.add("import", strconv.FormatBool(found.Resolved), strconv.Itoa(found.matches))
+	}
+	for _, finding := range in.Findings {
+		key.add("finding", finding.Message)
+	}
+	return sha256.Sum256(key)
+}
+
+// digestText is a sequence of lists of strings, encoded so that no two sequences look alike.
+type digestText []byte
+
+func (d *digestText) add(parts ...string) {
+	*d = binary.AppendUvarint(*d, uint64(len(parts)))
+	for _, part := range parts {
+		*d = append(binary.AppendUvarint(*d, uint64(len(part))), part...)
+	}
+}

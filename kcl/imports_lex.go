@@ -1,0 +1,171 @@
+package kcl
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// importStatement is an import as written.
+type importStatement struct {
+	path, alias  string
+	line, column int
+}
+
+// importStatements finds the imports of a file. It knows only KCL's comments
+// and strings, which is enough because `import` is a reserved word.
+func importStatements(source []byte) []importStatement {
+	var statements []importStatement
+	line, counted := 1, 0
+	last := bytes.LastIndex(source, []byte("import"))
+	for i := 0; i <= last; {
+		switch c := source[i]; {
+		case c == '#':
+			for i < len(source) && source[i] != '\n' && source[i] != '\r' {
+				i++
+			}
+		case c == '"' || c == '\'':
+			i = stringLiteralEnd(source, i)
+		case isNameByte(c):
+			start := i
+			if i = nameEnd(source, i); string(source[start:i]) != "import" {
+				continue
+			}
+			var statement importStatement
+			if statement, i = readImport(source, i); statement.path != "" {
+				line, counted = line+bytes.Count(source[counted:start], []byte("\n")), start
+				statement.line, statement.column = line, start-bytes.LastIndexByte(source[:start], '\n')
+				statements = append(statements, statement)
+			}
+		default:
+			i++
+		}
+	}
+	return statements
+}
+
+// readImport reads what follows the keyword, and returns where it ends.
+func readImport(source []byte, i int) (importStatement, int) {
+	var statement importStatement
+	for afterName := false; ; {
+		if i = blanksEnd(source, i); i == len(source) {
+			return statement, i
+		}
+		end := nameEnd(source, i)
+		switch word := string(source[i:end]); {
+		case source[i] == '.':
+			statement.path, afterName, i = statement.path+".", false, i+1
+		case word != "" && !afterName:
+			statement.alias = strings.TrimPrefix(word, "$")
+			statement.path, afterName, i = statement.path+statement.alias, true, end
+		case word == "as":
+			i = blanksEnd(source, end)
+			end = nameEnd(source, i)
+			statement.alias = strings.TrimPrefix(string(source[i:end]), "$")
+			return statement, end
+		default:
+			return statement, i
+		}
+	}
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func nameEnd(source []byte, i int) int {
+	for i < len(source) && isNameByte(source[i]) {
+		i++
+	}
+	return i
+}
+
+// blanksEnd skips spaces and continued lines.
+func blanksEnd(source []byte, i int) int {
+	for i < len(source) {
+		switch rest := source[i:]; {
+		case rest[0] == ' ' || rest[0] == '\t':
+			i++
+		case bytes.HasPrefix(rest, []byte("\\\n")):
+			i += 2
+		case bytes.HasPrefix(rest, []byte("\\\r\n")):
+			i += 3
+		default:
+			return i
+		}
+	}
+	return i
+}
+
+// stringLiteralEnd returns the end of the string that opens at i. A backslash
+// protects a quote in raw strings too.
+func stringLiteralEnd(source []byte, i int) int {
+	quote := source[i : i+1]
+	if i+2 < len(source) && source[i+1] == source[i] && source[i+2] == source[i] {
+		quote = source[i : i+3]
+	}
+	for i += len(quote); i < len(source); i++ {
+		switch {
+		case bytes.HasPrefix(source[i:], []byte("\\\r\n")):
+			i += 2
+		case source[i] == '\\':
+			i++
+		case source[i] == '\n' && len(quote) == 1:
+			return i
+		case bytes.HasPrefix(source[i:], quote):
+			return i + len(quote)
+		}
+	}
+	return len(source)
+}
+
+// isSystemModule reports whether KCL itself serves the import path.
+func isSystemModule(path string) bool {
+	switch path {
+	case "base32", "base64", "collection", "crypto", "datetime", "file", "json", "manifests",
+		"math", "net", "regex", "runtime", "template", "units", "yaml":
+		return true
+	}
+	return strings.HasPrefix(path, "kcl_plugin.")
+}
+
+// impureUse returns the first function of the imported system module that the
+// source names and whose result does not follow from its arguments, or "".
+// Strings are searched too, since they can interpolate a call.
+func impureUse(source []byte, statement importStatement) string {
+	if statement.alias == "" || !slices.Contains([]string{"crypto", "datetime", "file", "net"}, statement.path) {
+		return ""
+	}
+	for i := 0; i < len(source); {
+		start := i
+		if i = nameEnd(source, i); i == start {
+			i++
+			continue
+		}
+		if string(bytes.TrimPrefix(source[start:i], []byte("$"))) != statement.alias {
+			continue
+		}
+		rest := bytes.TrimLeft(source[i:], " \t\r\n\\?)")
+		if !bytes.HasPrefix(rest, []byte(".")) {
+			continue
+		}
+		rest = bytes.TrimLeft(rest[1:], " \t\r\n\\$")
+		if function := string(rest[:nameEnd(rest, 0)]); isImpure(statement.path, function) {
+			return statement.path + "." + function
+		}
+	}
+	return ""
+}
+
+func isImpure(module, function string) bool {
+	switch module {
+	case "crypto":
+		return function == "uuid" || strings.HasPrefix(function, "file")
+	case "datetime":
+		return function != "validate"
+	case "net":
+		return function == "fqdn"
+	default:
+		return true
+	}
+}
