@@ -53,7 +53,15 @@ type Related struct {
 // At returns the finding attached to a field of an object.
 func (f Finding) At(object *Object, path Path) Finding {
 	ref := object.Ref()
-	f.Site, f.Field, f.Object = Site{object, path}, path.String(), &ref
+	f.Site, f.Field, f.Object = Site{Object: object, Path: path}, path.String(), &ref
+	return f
+}
+
+// AtTarget returns the finding attached to an attribute in the object's
+// Targets, such as gke.subnet.
+func (f Finding) AtTarget(object *Object, path Path) Finding {
+	f = f.At(object, path)
+	f.Site.InTargets = true
 	return f
 }
 

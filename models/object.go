@@ -93,14 +93,21 @@ func (o *Object) IsEndpointSlice() bool {
 type Site struct {
 	Object *Object
 	Path   Path
+	// InTargets says that Path starts at the object's Targets, not its Root.
+	InTargets bool
 }
 
 // Candidates returns the values whose position can stand for the site, best
 // first: the deepest value on the path and its origins, then each parent and
 // its origins.
 func (s Site) Candidates() []*Value {
+	trail := s.Object.Root.Trail(s.Path)
+	if s.InTargets {
+		trail = s.Object.Targets.Trail(s.Path)
+		trail[0] = s.Object.Root
+	}
 	var candidates []*Value
-	for _, value := range slices.Backward(s.Object.Root.Trail(s.Path)) {
+	for _, value := range slices.Backward(trail) {
 		for ; value != nil; value = value.Origin {
 			candidates = append(candidates, value)
 		}
