@@ -1,0 +1,78 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+type junitSuites struct {
+	XMLName  xml.Name   `xml:"testsuites"`
+	Name     string     `xml:"name,attr"`
+	Tests    int        `xml:"tests,attr"`
+	Failures int        `xml:"failures,attr"`
+	Errors   int        `xml:"errors,attr"`
+	Suite    junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr,omitempty"`
+	Line    int           `xml:"line,attr,omitempty"`
+	Failure *junitFailure `xml:"failure"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitFailure struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit makes a case of each finding. A clean run has one that passes,
+// since CI systems take a report with no cases for a broken one.
+func writeJUnit(out *bytes.Buffer, report Report) error {
+	suite := junitSuite{Name: "svcc"}
+	seen := map[string]int{}
+	for _, finding := range report.Findings {
+		name := finding.Rule
+		if where := place(finding.Position); where != "" {
+			name += " at " + where
+		}
+		// Viewers merge cases of one name.
+		if seen[name]++; seen[name] > 1 {
+			name += fmt.Sprintf(" (%d)", seen[name])
+		}
+		file := oneLine(finding.File)
+		test := junitCase{Name: oneLine(name), Class: cmp.Or(file, "svcc"), File: file, Line: finding.Line}
+		details := strings.TrimPrefix(oneLine(place(finding.Position))+": ", ": ") + string(finding.Severity) + ": " + description(finding)
+		if finding.Severity == models.Error || report.FailOn == models.Warning {
+			test.Failure = &junitFailure{text.Printable(headline(finding)), string(finding.Severity), details}
+			suite.Failures++
+		} else {
+			test.Output = details
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	if len(suite.Cases) == 0 {
+		suite.Cases = []junitCase{{Name: "no findings", Class: "svcc", Output: SummaryLine(report.Summary)}}
+	}
+	suite.Tests = len(suite.Cases)
+	encoded, err := xml.MarshalIndent(junitSuites{Name: "svcc", Tests: suite.Tests, Failures: suite.Failures, Suite: suite}, "", "  ")
+	fmt.Fprintf(out, "%s%s\n", xml.Header, encoded)
+	return err
+}
