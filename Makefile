@@ -1,0 +1,62 @@
+# build, example and test need only Go. Other targets install pinned tools through .ci/tool.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+# Reference data that is kept beside the checkout.
+SHARED := ../shared
+
+# go's ./... leaves out testdata and other modules.
+E2E_MODULES := $(patsubst %/go.mod,%,$(wildcard testdata/e2e/go.mod testdata/e2e/*/go.mod))
+MODULES := . $(E2E_MODULES)
+# $(call in,MODULES,COMMAND) runs a command in each module and fails if any run does.
+in = status=0; for module in $(1); do (cd $$module && $(2)) || status=1; done; exit $$status
+
+export CGO_ENABLED := 0
+# One set of flags for every target, so that they share Go's build cache.
+export GOFLAGS := $(GOFLAGS) -trimpath
+BUILD := go build -ldflags '-s -w -X main.version=$(VERSION)'
+
+.PHONY: build example test race lint vet e2e corpus docs bench dist clean
+
+build:
+	$(BUILD) -o bin/ ./cmd/svcc
+
+example: build
+	bin/svcc build docs/examples/quickstart
+
+test:
+	go test ./...
+
+race:
+	CGO_ENABLED=1 go test -race -timeout 40m ./...
+
+lint:
+	lint=$$(.ci/tool golangci-lint) || exit; $(call in,$(MODULES),"$$lint" run --config "$(CURDIR)/.golangci.yml")
+
+vet:
+	$(call in,$(MODULES),go vet ./...)
+
+e2e: build
+	$(call in,$(E2E_MODULES),SVCC_BINARY="$(CURDIR)/bin/svcc" go test -count=1 -timeout 40m ./...)
+
+corpus: build
+ifeq ($(wildcard $(SHARED)/corpus/*.jsonl),)
+	@echo "skipped: needs the labelled cases in $(SHARED)/corpus"
+else
+	python3 $(SHARED)/tools/score parity bin/svcc $(SHARED)/corpus/*.jsonl
+	python3 $(SHARED)/tools/score roundtrip bin/svcc $(SHARED)/corpus/*.jsonl
+endif
+
+docs:
+	go generate ./...
+
+# For example: make bench BENCH_FLAGS='-rows cold,warm -scale 0.1 -repeats 1'
+bench: build
+	go build -o bin/ ./bench/bare
+	go run ./bench $(BENCH_FLAGS)
+
+dist:
+	.ci/dist '$(VERSION)' $(PLATFORMS)
+
+clean:
+	rm -rf bin dist
