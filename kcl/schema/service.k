@@ -60,6 +60,21 @@ schema Service(Metadata):
     trafficDistribution: str, optional
         A preference for near endpoints: "PreferClose", "PreferSameZone" or
         "PreferSameNode".
+    endpoints: [Endpoint], optional
+        The backends of a Service with no selector. They are written as EndpointSlices,
+        with the ports taken from `ports`.
+    gke: GKE, optional
+        Settings for Google Kubernetes Engine, written as annotations.
+    aws: AWS, optional
+        Settings for an AWS load balancer, written as annotations and a class.
+    azure: Azure, optional
+        Settings for an Azure load balancer, written as annotations.
+    dns: DNS, optional
+        Names for external-dns to publish, written as annotations.
+    cloudMap: CloudMap, optional
+        Also declares the Service in AWS Cloud Map, through Crossplane.
+    bcs: BCS, optional
+        Also declares the Service and its ready endpoints in Tencent's BCS mesh.
 
     Examples
     --------
@@ -92,6 +107,13 @@ schema Service(Metadata):
     loadBalancerClass?: str
     internalTrafficPolicy?: str
     trafficDistribution?: str
+    endpoints?: [Endpoint]
+    gke?: GKE
+    aws?: AWS
+    azure?: Azure
+    dns?: DNS
+    cloudMap?: CloudMap
+    bcs?: BCS
 
 schema ServicePort:
     """ServicePort is one port of a Service.

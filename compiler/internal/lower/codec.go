@@ -106,7 +106,7 @@ func oneOrMore() codec {
 			return v, nil
 		},
 		decode: func(v *models.Value) *models.Value {
-			if strings.Contains(v.Str(), ",") {
+			if strings.Contains(v.Str(), ",") && !strings.Contains(v.Str(), " ") {
 				return list.decode(v)
 			}
 			return v
