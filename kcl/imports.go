@@ -42,7 +42,8 @@ type InputFile struct {
 	Path string
 	// Content is UTF-8 with no byte order mark. It is nil if Err is set.
 	Content []byte
-	// Recoded is set when the file on disk is UTF-16, which KCL cannot read.
+	// Recoded is set when KCL must be given Content in place of the file: it is
+	// UTF-16, or svcc stands in for it.
 	Recoded bool
 	// Err is why the file cannot be read or decoded.
 	Err error
@@ -50,7 +51,6 @@ type InputFile struct {
 	realPath string
 	sum      [sha256.Size]byte
 	imports  []importStatement
-	impure   string
 }
 
 // Import is one import statement and what it leads to.
@@ -73,9 +73,16 @@ type Import struct {
 // Scanner finds the inputs of packages without running KCL. It reads each file
 // once, so it serves one run. It is safe for concurrent use.
 type Scanner struct {
-	tree    fileTree
-	files   memo[string, *InputFile]
-	targets memo[string, *importTarget]
+	tree       fileTree
+	files      memo[string, *InputFile]
+	targets    memo[string, *importTarget]
+	impureUses memo[moduleUse, string]
+}
+
+// moduleUse is a system module under the name that a file knows it by.
+type moduleUse struct {
+	file          *InputFile
+	module, alias string
 }
 
 // NewScanner returns a scanner that has read nothing yet.
@@ -111,11 +118,15 @@ func (s *Scanner) Scan(p *Package) *Inputs {
 	}
 	for _, path := range p.Files {
 		file := s.file(path)
+		if p.konfig != nil && path == p.konfig.renderer {
+			file = file.withContent(p.konfig.collector())
+		}
 		// Each entry has its own root, which need not be the package's.
 		dir := filepath.Dir(file.realPath)
 		root := cmp.Or(s.tree.moduleRoot(dir), dir)
 		scan.add(file, importRoot{root, scan.entryLabel(root)})
 	}
+	scan.entryCount = len(scan.Files)
 	for i := 0; i < len(scan.located); i++ {
 		scan.follow(scan.located[i])
 	}
@@ -157,9 +168,13 @@ func newInputFile(path string, data []byte) *InputFile {
 	file.Content, file.Err = text.Decode(data)
 	file.Recoded = file.Err == nil && len(data) > 0 && data[0] >= 0xfe
 	file.imports = importStatements(file.Content)
-	for _, statement := range file.imports {
-		file.impure = cmp.Or(file.impure, impureUse(file.Content, statement))
-	}
+	return file
+}
+
+// withContent returns a file in the same place that holds other text.
+func (f *InputFile) withContent(content string) *InputFile {
+	file := newInputFile(f.Path, []byte(content))
+	file.realPath, file.Recoded = f.realPath, true
 	return file
 }
 
@@ -190,8 +205,9 @@ func (s *Scanner) target(path string) *importTarget {
 type packageScan struct {
 	*Scanner
 	*Inputs
-	seen      map[locatedFile]bool
-	seenFiles map[*InputFile]bool
+	seen       map[locatedFile]bool
+	seenFiles  map[*InputFile]bool
+	entryCount int
 }
 
 func (s *packageScan) entryLabel(root string) string {
@@ -215,7 +231,7 @@ func (s *packageScan) add(file *InputFile, root importRoot) {
 	}
 	s.seen[located], s.located = true, append(s.located, located)
 	if !s.seenFiles[file] {
-		s.seenFiles[file], s.Files, s.Impure = true, append(s.Files, file), cmp.Or(s.Impure, file.impure)
+		s.seenFiles[file], s.Files = true, append(s.Files, file)
 	}
 }
 
@@ -226,8 +242,27 @@ func (s *packageScan) follow(from locatedFile) {
 		if found.Resolved = isSystemModule(path); !found.Resolved && path != "" {
 			s.resolve(&found, path, from.root)
 		}
+		if s.Impure == "" && hasImpureFunctions(path) {
+			s.Impure = s.impureUse(from.file, path, statement.alias)
+		}
 		s.Imports = append(s.Imports, found)
 	}
+}
+
+// impureUse searches all files of the importer's KCL package, since an import
+// in one of them serves the others too.
+func (s *packageScan) impureUse(importer *InputFile, module, alias string) string {
+	entries := s.Files[:s.entryCount]
+	isEntry := slices.Contains(entries, importer)
+	for i, file := range s.Files {
+		if isEntry && i < s.entryCount || filepath.Dir(file.Path) == filepath.Dir(importer.Path) {
+			key := moduleUse{file, module, alias}
+			if use := s.impureUses.get(key, func() string { return impureUse(file.Content, module, alias) }); use != "" {
+				return use
+			}
+		}
+	}
+	return ""
 }
 
 // resolve looks under the importer's root and in the external packages. KCL

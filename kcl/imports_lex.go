@@ -2,7 +2,6 @@ package kcl
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 )
 
@@ -132,17 +131,14 @@ func isSystemModule(path string) bool {
 // impureUse returns the first function of the imported system module that the
 // source names and whose result does not follow from its arguments, or "".
 // Strings are searched too, since they can interpolate a call.
-func impureUse(source []byte, statement importStatement) string {
-	if statement.alias == "" || !slices.Contains([]string{"crypto", "datetime", "file", "net"}, statement.path) {
-		return ""
-	}
+func impureUse(source []byte, module, alias string) string {
 	for i := 0; i < len(source); {
 		start := i
 		if i = nameEnd(source, i); i == start {
 			i++
 			continue
 		}
-		if string(bytes.TrimPrefix(source[start:i], []byte("$"))) != statement.alias {
+		if string(bytes.TrimPrefix(source[start:i], []byte("$"))) != alias {
 			continue
 		}
 		rest := bytes.TrimLeft(source[i:], " \t\r\n\\?)")
@@ -150,11 +146,15 @@ func impureUse(source []byte, statement importStatement) string {
 			continue
 		}
 		rest = bytes.TrimLeft(rest[1:], " \t\r\n\\$")
-		if function := string(rest[:nameEnd(rest, 0)]); isImpure(statement.path, function) {
-			return statement.path + "." + function
+		if function := string(rest[:nameEnd(rest, 0)]); isImpure(module, function) {
+			return module + "." + function
 		}
 	}
 	return ""
+}
+
+func hasImpureFunctions(module string) bool {
+	return module == "crypto" || module == "datetime" || module == "file" || module == "net"
 }
 
 func isImpure(module, function string) bool {

@@ -33,6 +33,9 @@ type Package struct {
 	// Findings are faults in the package's own definition, such as a missing
 	// entry file. A package with an error here is not evaluated.
 	Findings []models.Finding
+
+	// konfig is set when the entries include konfig's renderer.
+	konfig *konfigStack
 }
 
 // Option is one argument of option().

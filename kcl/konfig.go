@@ -1,0 +1,184 @@
+package kcl
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// konfig's renderer does not run on current KCL. A package that lists it as an
+// entry is a stack: svcc evaluates a collector in the renderer's place and makes
+// the Services itself. This file finds stacks; konfig_backend.go renders them.
+
+// konfigLayout is what differs between the two generations of konfig.
+type konfigLayout struct {
+	// library is the directory of the models, and kube their Kubernetes part below it.
+	library, kube string
+	// corev1 is the import path of Kubernetes' core types.
+	corev1 string
+	// separator joins the parts of a generated name.
+	separator string
+	// componentLabel is the selector's key for the workload's name.
+	componentLabel string
+	// namespaced is set where Servers and Services can choose a namespace.
+	namespaced bool
+}
+
+func konfigLayouts() [2]konfigLayout {
+	return [2]konfigLayout{{
+		library: "base/pkg", kube: "kusion_models/kube", corev1: "base.pkg.kusion_kubernetes.api.core.v1",
+		componentLabel: "app.kubernetes.io/component",
+	}, {
+		library: "models", kube: "kube", corev1: "k8s.api.core.v1",
+		componentLabel: "app.k8s.io/component", separator: "-", namespaced: true,
+	}}
+}
+
+const konfigRenderer = "render/render.k"
+
+// konfigLayoutOf recognises konfig's renderer by its path.
+func konfigLayoutOf(file string) (konfigLayout, bool) {
+	if filepath.Base(file) == "render.k" {
+		for _, layout := range konfigLayouts() {
+			if strings.HasSuffix(filepath.ToSlash(file), "/"+layout.library+"/"+layout.kube+"/"+konfigRenderer) {
+				return layout, true
+			}
+		}
+	}
+	return konfigLayout{}, false
+}
+
+// lastAuthoredFile returns the last entry that is not konfig's renderer.
+func lastAuthoredFile(files []string) string {
+	for _, file := range slices.Backward(files) {
+		if _, isRenderer := konfigLayoutOf(file); !isRenderer {
+			return file
+		}
+	}
+	return files[0]
+}
+
+// konfigStack is a package that konfig would render.
+type konfigStack struct {
+	konfigLayout
+	renderer string
+	// models is the import path of the library's Kubernetes models.
+	models string
+	// defaultApp is a warning that holds only if the stack has Servers with Services.
+	defaultApp []models.Finding
+}
+
+// adoptKonfig marks p as a stack if it is one, and returns its settings with
+// those added that konfig's tools pass.
+func (d *discovery) adoptKonfig(p *Package, config settings) settings {
+	for _, file := range p.Files {
+		if layout, isRenderer := konfigLayoutOf(file); isRenderer {
+			p.konfig = &konfigStack{konfigLayout: layout, renderer: file}
+		}
+	}
+	if p.konfig == nil {
+		return config
+	}
+	kube := d.tree.realDir(filepath.Dir(filepath.Dir(p.konfig.renderer)))
+	root := cmp.Or(d.tree.moduleRoot(kube), kube)
+	p.konfig.models = strings.ReplaceAll(slashPathFrom(root, kube), "/", ".")
+	// Instances are known by the path that the stack imports their schema under.
+	if root != d.tree.moduleRoot(d.tree.realDir(p.Dir)) {
+		for _, name := range slices.Sorted(maps.Keys(p.External)) {
+			if d.tree.realDir(p.External[name]) == root {
+				p.konfig.models = name + "." + p.konfig.models
+				break
+			}
+		}
+	}
+	if path := filepath.Join(p.Dir, "ci-test", "settings.yaml"); isRegularFile(path) {
+		config = readSettingsFile(path).with(config)
+	}
+	// The renderer's stream of objects is not subject to these.
+	config.selectors, config.sortKeys = nil, false
+	p.konfig.defaultApp = konfigDefaultApp(p, config)
+	return config
+}
+
+// konfigDefaultApp warns when a named project would be rendered under the
+// library's placeholder, which happens when nothing passes the option.
+func konfigDefaultApp(p *Package, config settings) []models.Finding {
+	path := filepath.Join(filepath.Dir(p.Dir), "project.yaml")
+	if p.konfig.namespaced || !isRegularFile(path) ||
+		slices.ContainsFunc(config.options, func(option Option) bool { return option.Name == "app" }) {
+		return nil
+	}
+	name, position, _ := declaredName(path)
+	if name == "" {
+		return nil
+	}
+	return []models.Finding{{
+		Rule: ruleKonfigDefault, Severity: models.Warning, Position: position,
+		Message: fmt.Sprintf("konfig does not read the project's name %q, and no option app is set, so names and namespaces use the library's default", name),
+		Help:    fmt.Sprintf("pass -D app=%s, or set app under kcl_options in the stack's kcl.yaml", name),
+	}}
+}
+
+// konfigResult is the variable that the collector defines.
+const konfigResult = "svcc_konfig"
+
+// collector returns the program that stands in for the renderer. It asks the
+// library itself for the application's name and selector, so that the options
+// and defaults are those of the copy in use.
+func (k *konfigStack) collector() string {
+	namespace := "__META_APP_NAME"
+	if k.namespaced {
+		namespace = "__META_APP_NAMESPACE"
+	}
+	return fmt.Sprintf(`import %[1]s.frontend as svcc_frontend
+import %[1]s.metadata as svcc_metadata
+import %[1]s.utils as svcc_utils
+import %[2]s as svcc_corev1
+
+%[3]s = {
+    app = str(svcc_metadata.__META_APP_NAME)
+    env = str(svcc_metadata.__META_ENV_TYPE_NAME)
+    namespace = str(svcc_metadata.%[4]s)
+    selector = svcc_utils.ApplicationBuilder {}.selector
+    servers = [{schemaName = typeof(server), config = server} for server in svcc_frontend.Server.instances()]
+    plain = svcc_corev1.Service.instances()
+}
+`, k.models, k.corev1, konfigResult, namespace)
+}
+
+// dirSet is a set of directories, each with everything below it.
+type dirSet map[string]bool
+
+func (s dirSet) holds(path string) bool {
+	for len(s) > 0 && !s[path] && filepath.Dir(path) != path {
+		path = filepath.Dir(path)
+	}
+	return s[path]
+}
+
+// konfigSharedDirs returns the directories that only serve stacks and are no
+// programs by themselves: the library, and each project's base.
+func konfigSharedDirs(dirs []*directory, packages []*Package) dirSet {
+	shared := dirSet{}
+	for _, dir := range dirs {
+		if !slices.Contains(dir.sources, "render.k") {
+			continue
+		}
+		file := filepath.Join(dir.path, "render.k")
+		if layout, isRenderer := konfigLayoutOf(file); isRenderer {
+			shared[file[:len(file)-len("/"+layout.kube+"/"+konfigRenderer)]] = true
+		}
+	}
+	for _, p := range packages {
+		base := filepath.Join(filepath.Dir(p.Dir), "base")
+		if p.konfig != nil && slices.ContainsFunc(p.Files, func(file string) bool { return filepath.Dir(file) == base }) {
+			shared[base] = true
+		}
+	}
+	return shared
+}

@@ -1,0 +1,339 @@
+package kcl
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+const settingsFileName = "kcl.yaml"
+
+// settings is what one of kcl.mod's profile, a settings file and the flags says.
+type settings struct {
+	entries                                 []listedEntry
+	options                                 []Option
+	overrides, selectors                    []string
+	external                                map[string]string
+	disableNone, sortKeys, strictRangeCheck bool
+	findings                                []models.Finding
+}
+
+// listedEntry is an entry as written, with the directory that it starts from.
+type listedEntry struct {
+	text, dir string
+	position  models.Position
+}
+
+// with returns s under a layer that takes precedence. It changes neither.
+func (s settings) with(top settings) settings {
+	if len(top.entries) > 0 {
+		s.entries = top.entries
+	}
+	if len(top.external) > 0 {
+		external := map[string]string{}
+		maps.Copy(external, s.external)
+		maps.Copy(external, top.external)
+		s.external = external
+	}
+	s.options = slices.Concat(s.options, top.options)
+	s.overrides = slices.Concat(s.overrides, top.overrides)
+	s.selectors = slices.Concat(s.selectors, top.selectors)
+	s.findings = slices.Concat(s.findings, top.findings)
+	s.disableNone = s.disableNone || top.disableNone
+	s.sortKeys = s.sortKeys || top.sortKeys
+	s.strictRangeCheck = s.strictRangeCheck || top.strictRangeCheck
+	return s
+}
+
+func parseOption(argument string) (Option, bool) {
+	name, value, found := strings.Cut(argument, "=")
+	return Option{name, value}, found && name != ""
+}
+
+// flagSettings reads -Y, -D, -O and -E.
+func flagSettings(request Request) (settings, error) {
+	var files, flags settings
+	for _, name := range request.Settings {
+		path := pathFrom(request.Dir, name)
+		if !isRegularFile(path) {
+			return flags, fmt.Errorf("-Y %s: no such file", name)
+		}
+		file := readSettingsFile(path)
+		file.entries = slices.Concat(files.entries, file.entries)
+		files = files.with(file)
+	}
+	for _, argument := range request.Options {
+		option, ok := parseOption(argument)
+		if !ok {
+			return flags, fmt.Errorf("-D %s: want NAME=VALUE", argument)
+		}
+		flags.options = append(flags.options, option)
+	}
+	flags.overrides, flags.external = request.Overrides, map[string]string{}
+	for _, argument := range request.External {
+		name, dir, _ := strings.Cut(argument, "=")
+		if name == "" || dir == "" {
+			return flags, fmt.Errorf("-E %s: want NAME=DIR", argument)
+		}
+		if dir = pathFrom(request.Dir, dir); !isRegularFile(filepath.Join(dir, modFileName)) {
+			return flags, fmt.Errorf("-E %s: not a directory with a kcl.mod (an empty one will do)", argument)
+		}
+		flags.external[importName(name)] = dir
+	}
+	return files.with(flags), nil
+}
+
+// settingsReader reads one YAML file, and gathers every fault in it.
+type settingsReader struct {
+	settings
+	path string
+	// budget is how many more values may be read, since aliases can multiply them without end.
+	budget int
+}
+
+func newSettingsReader(path string) *settingsReader {
+	return &settingsReader{path: path, budget: 1 << 20}
+}
+
+func readSettingsFile(path string) settings {
+	r := newSettingsReader(path)
+	for _, field := range r.fields(r.document(), filepath.Base(path)) {
+		switch field.key.Value {
+		case "kcl_cli_configs":
+			for _, config := range r.fields(field.value, "kcl_cli_configs") {
+				r.config(config)
+			}
+		case "kcl_options":
+			for _, item := range r.items(field.value, "kcl_options") {
+				r.option(item)
+			}
+		default:
+			r.unknown(field.key, "kcl_cli_configs", "kcl_options")
+		}
+	}
+	return r.settings
+}
+
+// document returns the file's top node, or nil if it has none.
+func (r *settingsReader) document() *yaml.Node {
+	name := filepath.Base(r.path)
+	data, position, err := readDefinition(r.path)
+	if err != nil {
+		r.invalid(position, fmt.Sprintf("cannot read %s: %v", name, err), "make it a readable UTF-8 file")
+		return nil
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil {
+		line, reason := splitLineNumber(strings.TrimPrefix(err.Error(), "yaml: "))
+		position.Line = max(line, 1)
+		r.invalid(position, name+" is not valid YAML: "+reason, "correct the YAML on or near this line")
+	}
+	if len(document.Content) == 0 {
+		return nil
+	}
+	return document.Content[0]
+}
+
+func (r *settingsReader) config(field settingsField) {
+	name, dir := field.key.Value, filepath.Dir(r.path)
+	switch name {
+	case "file", "files":
+		for _, item := range r.scalars(field.value, name) {
+			r.entries = append(r.entries, listedEntry{item.Value, dir, r.at(item)})
+		}
+	case "overrides":
+		for _, item := range r.scalars(field.value, name) {
+			r.overrides = append(r.overrides, item.Value)
+		}
+	case "path_selector":
+		for _, item := range r.scalars(field.value, name) {
+			r.selectors = append(r.selectors, item.Value)
+		}
+	case "package_maps":
+		r.external = map[string]string{}
+		for _, mapped := range r.fields(field.value, name) {
+			target := pathFrom(dir, mapped.value.Value)
+			if mapped.value.Value != "" && isRegularFile(filepath.Join(target, modFileName)) {
+				r.external[importName(mapped.key.Value)] = target
+			} else {
+				r.invalid(r.at(mapped.value), fmt.Sprintf("package %q is not at %q: there is no kcl.mod there", mapped.key.Value, mapped.value.Value),
+					"give the directory of the module, relative to this file")
+			}
+		}
+	case "disable_none":
+		r.disableNone = r.boolean(field)
+	case "sort_keys":
+		r.sortKeys = r.boolean(field)
+	case "strict_range_check":
+		r.strictRangeCheck = r.boolean(field)
+	default:
+		r.unknown(field.key, "files", "overrides", "path_selector", "package_maps", "disable_none", "sort_keys", "strict_range_check")
+	}
+}
+
+func (r *settingsReader) option(item *yaml.Node) {
+	var option Option
+	for _, field := range r.fields(item, "an item of kcl_options") {
+		switch field.key.Value {
+		case "key":
+			option.Name = field.value.Value
+		case "value":
+			option.Value = r.value(field.value, 0).JSON()
+		}
+	}
+	if option.Name != "" && option.Value != "" {
+		r.options = append(r.options, option)
+	} else if item.Kind == yaml.MappingNode {
+		r.invalid(r.at(item), "an item of kcl_options needs both key and value", "write it as {key: env, value: prod}")
+	}
+}
+
+// value keeps YAML's types and key order, so that "1.10" stays a string.
+func (r *settingsReader) value(node *yaml.Node, depth int) *models.Value {
+	if r.budget--; depth > models.MaxDepth || r.budget < 0 {
+		r.exhausted(node)
+		return models.Null()
+	}
+	switch node.ShortTag() {
+	case "!!map":
+		object := models.Map()
+		for _, field := range r.fields(node, "value") {
+			object.Set(field.key.Value, r.value(field.value, depth+1))
+		}
+		return object
+	case "!!seq":
+		list := models.List()
+		for _, item := range r.items(node, "value") {
+			list.Items = append(list.Items, r.value(item, depth+1))
+		}
+		return list
+	case "!!null":
+		return models.Null()
+	case "!!bool":
+		return models.Bool(strings.EqualFold(node.Value, "true"))
+	case "!!int", "!!float":
+		if json.Valid([]byte(node.Value)) {
+			return &models.Value{Kind: models.KindFloat, Text: node.Value}
+		}
+	}
+	return models.String(node.Value)
+}
+
+func (r *settingsReader) exhausted(node *yaml.Node) {
+	const message = "this value is too large or refers to itself"
+	if !slices.ContainsFunc(r.findings, func(f models.Finding) bool { return f.Message == message }) {
+		r.invalid(r.at(node), message, "write it out without aliases")
+	}
+	r.budget = -1
+}
+
+type settingsField struct{ key, value *yaml.Node }
+
+// fields returns a map's entries, those of its merge keys first.
+func (r *settingsReader) fields(node *yaml.Node, name string) []settingsField {
+	return r.mergedFields(node, name, 0)
+}
+
+func (r *settingsReader) mergedFields(node *yaml.Node, name string, depth int) []settingsField {
+	if !r.expect(node, yaml.MappingNode, name, "a map") {
+		return nil
+	}
+	if r.budget--; depth > models.MaxDepth || r.budget < 0 {
+		r.exhausted(node)
+		return nil
+	}
+	var merged, own []settingsField
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := aliased(pair[0]), aliased(pair[1])
+		switch {
+		case key.ShortTag() != "!!merge":
+			own = append(own, settingsField{key, value})
+		case value.Kind == yaml.SequenceNode:
+			for _, item := range slices.Backward(value.Content) {
+				merged = append(merged, r.mergedFields(aliased(item), "<<", depth+1)...)
+			}
+		default:
+			merged = append(merged, r.mergedFields(value, "<<", depth+1)...)
+		}
+	}
+	return append(merged, own...)
+}
+
+func (r *settingsReader) items(node *yaml.Node, name string) []*yaml.Node {
+	if !r.expect(node, yaml.SequenceNode, name, "a list") {
+		return nil
+	}
+	items := make([]*yaml.Node, len(node.Content))
+	for i, item := range node.Content {
+		items[i] = aliased(item)
+	}
+	return items
+}
+
+func (r *settingsReader) scalars(node *yaml.Node, name string) []*yaml.Node {
+	return slices.DeleteFunc(r.items(node, name), func(item *yaml.Node) bool {
+		return !r.expect(item, yaml.ScalarNode, "an item of "+name, "a string")
+	})
+}
+
+func (r *settingsReader) boolean(field settingsField) (value bool) {
+	if field.value.Decode(&value) != nil {
+		r.invalid(r.at(field.value), field.key.Value+" must be true or false", "write true or false, without quotes")
+	}
+	return value
+}
+
+// expect reports whether the node has the kind. Null stands for nothing, and is no fault.
+func (r *settingsReader) expect(node *yaml.Node, kind yaml.Kind, name, noun string) bool {
+	if node == nil || node.ShortTag() == "!!null" {
+		return false
+	}
+	if node.Kind != kind {
+		r.invalid(r.at(node), name+" must be "+noun, "write it as "+noun)
+	}
+	return node.Kind == kind
+}
+
+// unknown warns of a likely misspelling. Other keys may belong to a later KCL.
+func (r *settingsReader) unknown(key *yaml.Node, known ...string) {
+	if nearest := text.Nearest(key.Value, known); nearest != "" {
+		r.findings = append(r.findings, models.Finding{
+			Rule: ruleUnknownSetting, Severity: models.Warning, Position: r.at(key),
+			Message: fmt.Sprintf("%q is not a KCL setting, so it has no effect", key.Value), Help: "write " + nearest,
+		})
+	}
+}
+
+func (r *settingsReader) invalid(position models.Position, message, help string) {
+	r.findings = append(r.findings, definitionError(ruleInvalidSettings, position, message, help))
+}
+
+func (r *settingsReader) at(node *yaml.Node) models.Position {
+	return models.Position{File: r.path, Line: node.Line, Column: node.Column}
+}
+
+func aliased(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// declaredName reads the name in Kusion's stack.yaml or project.yaml.
+func declaredName(path string) (name string, position models.Position, findings []models.Finding) {
+	r := newSettingsReader(path)
+	for _, field := range r.fields(r.document(), filepath.Base(path)) {
+		if field.key.Value == "name" {
+			name, position = field.value.Value, r.at(field.key)
+		}
+	}
+	return name, position, r.findings
+}
