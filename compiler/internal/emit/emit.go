@@ -15,6 +15,8 @@ type format struct {
 var formats = []format{
 	{"yaml", "services.yaml", writeYAML},
 	{"json", "services.json", writeJSON},
+	{"terraform", "services.tf", writeTerraform},
+	{"pulumi", "Pulumi.yaml", writePulumi},
 }
 
 // Formats returns the names of the output formats, the default first.

@@ -38,3 +38,12 @@ func unwritable(object *models.Object) []models.Finding {
 	})
 	return findings
 }
+
+// statedStatus reports a status, which Terraform and Pulumi refuse as input.
+func statedStatus(object *models.Object, tool string) []models.Finding {
+	if object.Root.Get("status") == nil {
+		return nil
+	}
+	return []models.Finding{finding(ruleStatus, tool+" does not take a status: the cluster writes it",
+		"remove status").At(object, models.PathOf("status"))}
+}
