@@ -1,0 +1,227 @@
+// Package annotations judges a Service's annotations against a catalogue of
+// what cloud load balancer controllers, external-dns, MetalLB and Kubernetes
+// read, and explains that catalogue.
+package annotations
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+// Check returns the findings about a v1 Service's annotations and load
+// balancer class. allowed holds keys that the user vouches for, in which *
+// stands for any text.
+func Check(object *models.Object, allowed []string) []models.Finding {
+	if !object.IsService() {
+		return nil
+	}
+	s := newService(object)
+	s.allowed = allowed
+	s.checkExposure()
+	s.checkLabels()
+	for _, a := range s.annotations {
+		s.checkAnnotation(a)
+	}
+	if len(s.annotations) == 0 && !s.class.known() {
+		return s.findings
+	}
+	s.checkGKE()
+	s.checkAWS()
+	s.checkAzure()
+	s.checkDNS()
+	s.checkMetalLB()
+	s.checkKubernetes()
+	return s.findings
+}
+
+func (s *service) checkAnnotation(a annotation) {
+	if s.settled[a.key] {
+		return
+	}
+	if a.rows == nil {
+		s.checkUnknown(a.setting)
+		return
+	}
+	r := a.rows[0]
+	switch {
+	case r.group() == "", r.status == "controller-written", r.status == "compatibility-mode-only":
+		return
+	case a.key == sourceRangesKey:
+		return // the API server judges its value and the Service's type
+	case r.status == "unread":
+		s.reportServiceLabel(a.setting)
+		return
+	case r.status == "wrong-kind":
+		s.reportWrongKind(a.setting, r)
+		return
+	}
+	certain := true
+	if r.group() == "aws" {
+		if r, certain = s.awsRow(a); r == nil {
+			return
+		}
+	}
+	used := s.checkScope(a, r)
+	s.checkValue(a, r, certain && used)
+	// The API server has its own warning for Kubernetes' deprecated key.
+	if r.status == "deprecated" && certain && r.provider != kubernetes {
+		s.reportDeprecated(a.setting, r)
+	}
+	if a.port != "" {
+		s.checkPort(r.group(), a.setting, a.port)
+	}
+}
+
+func (s *service) reportWrongKind(a setting, r *row) {
+	// The key is shared by all Ingress controllers, and only GKE's classes are ours to judge.
+	if a.key == ingressClassKey && !strings.HasPrefix(a.text, "gce") || s.allows(a.key) {
+		return
+	}
+	s.warn(r.group()+"/misplaced-annotation", a,
+		fmt.Sprintf("%s does nothing as an annotation of a Service; it belongs %s", a.key, r.home()), "move it there, or remove it")
+}
+
+func (s *service) reportDeprecated(a setting, r *row) {
+	if s.get(r.instead).stated() {
+		return // both are set, to serve old and new controllers alike
+	}
+	help := "rename it to " + r.instead
+	switch {
+	case a.key == awsInternalKey:
+		help = "set " + r.instead + ` to "internal" or "internet-facing" instead`
+	case r.provider == awsLBC:
+		help = "set the matching attribute in " + r.instead + " instead"
+	case r.provider == metalLB:
+		help += ", which MetalLB reads from v0.14.9"
+	}
+	s.warn(r.group()+"/deprecated-annotation", a, fmt.Sprintf("%s is deprecated, though %s still reads it", a.key, r.controller()), help)
+}
+
+// checkScope reports a key that does nothing on this Service, and returns
+// whether it takes effect.
+func (s *service) checkScope(a annotation, r *row) bool {
+	reason, remedy := s.outOfScope(r)
+	if reason == "" {
+		return true
+	}
+	s.warn(r.group()+"/unused-annotation", a.setting,
+		fmt.Sprintf("%s applies only to %s, and %s", a.key, r.scope(), reason), remedy+", or remove the annotation")
+	return false
+}
+
+func (s *service) outOfScope(r *row) (reason, remedy string) {
+	typeIs := "spec.type is " + s.kind.text
+	if s.kind.absent() {
+		typeIs = "spec.type is unset, which means ClusterIP"
+	}
+	switch {
+	case r.appliesTo == "nodeport" && s.kind.isNot("NodePort"):
+		return typeIs, "set spec.type to NodePort"
+	case r.appliesTo == "headless" && s.field("clusterIP").isNot("None") && !s.field("clusterIPs").stated():
+		return "spec.clusterIP is not None", "set spec.clusterIP to None"
+	case !r.configuresLoadBalancer():
+		return "", ""
+	case s.lacksLoadBalancer() && (r.group() != "aws" || !s.hasNodePortNLB()):
+		return typeIs, "set spec.type to LoadBalancer"
+	}
+	switch r.group() {
+	case gke:
+		return s.outOfGKEScope(r)
+	case "aws":
+		return s.outOfAWSScope(r)
+	case azure:
+		if s.class.known() {
+			return "Azure passes over a Service with " + s.class.String(), "remove spec.loadBalancerClass"
+		}
+		return outOfReach(r, s.azureVerdict())
+	}
+	return "", ""
+}
+
+// outOfReach is outOfScope for keys that suit only internal or only public load balancers.
+func outOfReach(r *row, v verdict) (reason, remedy string) {
+	switch {
+	case r.appliesTo == "lb-internal" && v.reach == Public:
+		return "this one is public", "make the load balancer internal"
+	case r.appliesTo == "lb-external" && v.reach == Internal:
+		return "this one is internal", "make the load balancer public if that is what you mean"
+	}
+	return "", ""
+}
+
+// checkValue judges a value. It is an error only if the controller certainly
+// reads it and refuses it.
+func (s *service) checkValue(a annotation, r *row, certain bool) {
+	if !a.known() {
+		return
+	}
+	if r.form.accepts(a.text) {
+		s.checkContent(a.setting, r)
+		return
+	}
+	help := "write " + r.form.String()
+	if strings.HasPrefix(r.form.kind, "enum") {
+		help += text.DidYouMean(a.text, r.form.choices())
+	}
+	if r.form.kind == "json" {
+		help = jsonFault(a.text) + "; " + help
+	}
+	// Only the AWS Load Balancer Controller needs the = in every pair.
+	if r.form.kind == "kv-list" && r.provider == awsLegacy {
+		return
+	}
+	if r.strict && certain {
+		s.fail(r.group()+"/refused-value", a.setting, fmt.Sprintf("%s is a value that %s refuses", a.setting, r.controller()), help)
+		return
+	}
+	outcome := "is not a value that " + r.controller() + " understands"
+	if r.form.kind == "bool-nonfalse" {
+		outcome = "makes the load balancer internal under " + legacyName
+	}
+	s.warn(r.group()+"/bad-value", a.setting, a.String()+" "+outcome, help)
+}
+
+// checkContent looks inside a value of the right form.
+func (s *service) checkContent(a setting, r *row) {
+	switch r.form.kind {
+	case "json":
+		s.checkJSON(a, r.form.detail)
+	case "port-list":
+		for _, port := range splitList(a.text) {
+			if port != "*" {
+				s.checkPort(r.group(), a, port)
+			}
+		}
+	case "port":
+		// A number may be any port of the node or pod.
+		if a.text != "traffic-port" && strings.Trim(a.text, digits) != "" {
+			s.checkPort(r.group(), a, a.text)
+		}
+	}
+}
+
+func (s *service) checkPort(group string, a setting, port string) {
+	if s.lacksPort(port) {
+		s.warn(group+"/unknown-port", a, fmt.Sprintf("%s names port %s, which the Service does not have", a.key, quote(port)),
+			"name one of spec.ports (its port, not its targetPort), or add the port")
+	}
+}
+
+// checkLabels reports annotations that were written as labels.
+func (s *service) checkLabels() {
+	for _, label := range s.labels {
+		prefix, _ := splitKey(label.Key)
+		if !isCataloguedPrefix(prefix) || s.settled[label.Key] || !s.get(label.Key).absent() || s.allows(label.Key) {
+			continue
+		}
+		rows, _ := catalogue().find(label.Key)
+		if rows == nil || rows[0].appliesTo == "none" || rows[0].status == "controller-written" {
+			continue
+		}
+		s.warn(rows[0].group()+"/misplaced-annotation", s.read("labels", label.Key, label.Value),
+			label.Key+" does nothing as a label", "move it to metadata.annotations")
+	}
+}

@@ -1,0 +1,177 @@
+package annotations
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+// leaning is what the author most likely meant by a switch's value.
+type leaning uint8
+
+const (
+	unclear leaning = iota
+	wantsInternal
+	wantsPublic
+)
+
+func wishOf(value string) leaning {
+	value = strings.ToLower(strings.Trim(value, " \t\r\n\"'"))
+	switch value {
+	case "true", "t", "1", "yes", "y", "on", "enabled", "0.0.0.0/0":
+		return wantsInternal
+	case "false", "f", "0", "no", "n", "off", "disabled", "none":
+		return wantsPublic
+	}
+	if namesInternal(value) {
+		return wantsInternal
+	}
+	switch text.Nearest(value, []string{"true", "false", "external", "public", "internet", "internet-facing"}) {
+	case "":
+		if containsAny(value, "external", "public", "internet") {
+			return wantsPublic
+		}
+		return unclear
+	case "true":
+		return wantsInternal
+	}
+	return wantsPublic
+}
+
+// namesInternal reports whether a value is some word for "internal".
+func namesInternal(value string) bool {
+	value = strings.ToLower(value)
+	if value == "ilb" || len(value) < 64 && containsAny(value, "internal", "private", "intranet") {
+		return true
+	}
+	nearest := text.Nearest(value, []string{"internal", "private", "external", "internet"})
+	return nearest == "internal" || nearest == "private"
+}
+
+// strayWishes returns, by group, the attempts at an internal switch that no
+// controller reads: misspelt keys, mistaken prefixes, and labels.
+func (s *service) strayWishes() map[string][]wish {
+	var wishes map[string][]wish
+	note := func(at setting, fault string) {
+		// A glob vouches for unknown keys, and is too broad to vouch for an exposure.
+		group, doubtful := strayWish(at)
+		if group == "" || slices.Contains(s.allowed, at.key) {
+			return
+		}
+		if wishes == nil {
+			wishes = map[string][]wish{}
+		}
+		wishes[group] = append(wishes[group], wish{at: at, fault: fault, doubtful: doubtful, stray: true})
+	}
+	for _, a := range s.annotations {
+		if a.rows == nil || a.key == ingressClassKey {
+			note(a.setting, "is under a key that no controller reads on a Service")
+		}
+	}
+	for _, label := range s.labels {
+		if !s.get(label.Key).stated() {
+			note(s.read("labels", label.Key, label.Value), "is a label, which no controller reads")
+		}
+	}
+	return wishes
+}
+
+// strayWish returns the group whose internal switch a setting tries to be, or "".
+func strayWish(at setting) (group string, doubtful bool) {
+	if at.key == ingressClassKey && at.is("gce-internal") {
+		return gke, true
+	}
+	if !at.known() || len(at.text) > 64 || hasAnyPrefix(at.key, "app.kubernetes.io/", "prometheus.io/") {
+		return "", false
+	}
+	key := strings.ToLower(strings.TrimSpace(at.key))
+	if key == "alb.ingress.kubernetes.io/scheme" && namesInternal(at.text) {
+		return "aws", true
+	}
+	prefix, name := splitKey(key)
+	if prefix == "" {
+		// The slash itself may be the slip.
+		for _, domain := range []string{".io", ".com"} {
+			if i := strings.LastIndex(name, domain); i >= 0 && i+len(domain) < len(name) {
+				prefix, name = name[:i+len(domain)]+"/", name[i+len(domain):]
+			}
+		}
+	}
+	group, name = cutCloud(squash(name))
+	if !asksForInternal(name, at.text) {
+		return "", false
+	}
+	// Short names such as "type" and "internal" count only beside a cloud's name.
+	spelledOut := len(name) >= len("loadbalancer")
+	official := looksOfficial(prefix)
+	switch {
+	case group != "" && (official || spelledOut):
+		return group, false
+	case official && containsAny(prefix, "gke", "google") || within(3, prefix, gkePrefix) || within(3, prefix, "cloud.google.com/"):
+		return gke, false
+	case official && strings.Contains(prefix, "azure"):
+		return azure, false
+	case official && strings.Contains(prefix, "aws"):
+		return "aws", false
+	case !spelledOut || at.in == "labels" || !official && prefix != "" && prefix != "kubernetes.io/" && prefix != "networking.k8s.io/":
+		return "", false
+	case strings.HasSuffix(name, "type"):
+		return gke, true
+	}
+	return "aws", true
+}
+
+// squash keeps only letters and digits, so that separators do not count.
+func squash(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || r == '.' || r == ' ' {
+			return -1
+		}
+		return r
+	}, name)
+}
+
+// cutCloud takes a cloud's name, or a common slip of it, off a squashed name.
+func cutCloud(name string) (group, rest string) {
+	for _, spelling := range [...]struct{ word, group string }{
+		{"aws", "aws"}, {"asw", "aws"}, {"eks", "aws"}, {"amazon", "aws"},
+		{"azure", azure}, {"aks", azure},
+		{"gke", gke}, {"gcp", gke}, {"gce", gke}, {"google", gke},
+	} {
+		if rest, found := strings.CutPrefix(name, spelling.word); found {
+			return spelling.group, rest
+		}
+	}
+	switch head, tail, found := strings.Cut(name, "load"); {
+	case found && head != "" && head[0] == 'a' && within(2, head, "azure"):
+		return azure, "load" + tail
+	case found && (head == "aw" || head == "ws" || head == "as" || head == "was"):
+		return "aws", "load" + tail
+	}
+	return "", name
+}
+
+// asksForInternal reports whether a squashed name and its value read as a
+// request for an internal load balancer.
+func asksForInternal(name, value string) bool {
+	resembles := func(shapes ...string) bool {
+		return slices.ContainsFunc(shapes, func(shape string) bool {
+			// A longer name with another first letter has another cloud's initials in front.
+			return within(len(shape)/6, name, shape) && (name[0] == shape[0] || len(name) <= len(shape))
+		})
+	}
+	switch {
+	case name == "":
+		return false
+	case containsAny(name, "external", "public"):
+		return resembles("loadbalancerexternal", "externalloadbalancer", "loadbalancerpublic", "publicloadbalancer") && strings.EqualFold(value, "false")
+	case resembles("loadbalancerinternal", "internalloadbalancer", "loadbalancerprivate", "privateloadbalancer", "loadbalancertypeinternal",
+		"loadbalancerschemeinternal", "l4regionalinternal", "lbinternal", "internallb", "internal", "ilb"):
+		return value == "" || wishOf(value) == wantsInternal
+	case resembles("loadbalancertype", "loadbalancerscheme", "loadbalancingscheme", "loadbalancernlbscheme", "loadbalancerclass",
+		"loadbalancer", "lbtype", "lbscheme", "scheme", "type"):
+		return namesInternal(value) || len(name) > len("loadbalancer") && strings.EqualFold(value, "true")
+	}
+	return false
+}
