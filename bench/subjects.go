@@ -1,0 +1,200 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// add returns the suite's subject of that name, so that rows share their measurements.
+func (s *suite) add(added subject) *subject {
+	for _, known := range s.subjects {
+		if known.name == added.name {
+			return known
+		}
+	}
+	added.cache = filepath.Join(s.dir, "cache", fileName(added.name))
+	s.subjects = append(s.subjects, &added)
+	return &added
+}
+
+func fileName(name string) string { return strings.NewReplacer(" ", "-", ",", "").Replace(name) }
+
+// build is `svcc build -o` of a tree, which must leave so many output files.
+func (s *suite) build(name, tree string, files int, flags ...string) subject {
+	out := filepath.Join("out", fileName(name))
+	return subject{
+		name: name, output: filepath.Join(s.dir, out),
+		commands: [][]string{slices.Concat([]string{s.svcc, "build", "-o", out}, flags, []string{tree})},
+		verify: func(outcome) error {
+			found, err := filepath.Glob(filepath.Join(s.dir, out, "*", "*", "services.yaml"))
+			return errors.Join(err, expect("output files", len(found), files))
+		},
+	}
+}
+
+func (s *suite) cold(n int) *subject {
+	cold := s.build(fmt.Sprint("cold ", n), s.packages("packages", n), n)
+	cold.fresh = true
+	return s.add(cold)
+}
+
+func (s *suite) unchanged(n int) *subject {
+	return s.add(s.build(fmt.Sprint("warm ", n), s.packages("packages", n), n))
+}
+
+func (s *suite) oneEdited(n int) *subject {
+	tree := s.packages("edited", n)
+	warm := s.build(fmt.Sprint("warm ", n, ", one edit"), tree, n)
+	warm.prepare = s.editFirstPackage(tree)
+	complete := warm.verify
+	warm.verify = func(o outcome) error {
+		text, err := os.ReadFile(filepath.Join(warm.output, servicePath(0), "services.yaml"))
+		return errors.Join(err, complete(o), showsEdit(outcome{run: o.run, stdout: string(text)}))
+	}
+	return s.add(warm)
+}
+
+// editFirstPackage changes a port before each run, so that no cache has the result.
+func (s *suite) editFirstPackage(tree string) func(run int) error {
+	return func(run int) error {
+		return s.write(filepath.Join(tree, servicePath(0), "main.k"), serviceKCL(0, editedPort(run)))
+	}
+}
+
+func editedPort(run int) int { return 10_000 + run }
+
+func showsEdit(o outcome) error {
+	return expect("edited ports", strings.Count(o.stdout, fmt.Sprint("port: ", editedPort(o.run))), 1)
+}
+
+// faulty keeps going, since a build that writes nothing would be flattered.
+func (s *suite) faulty(n int) *subject {
+	bad := (n + faultyEvery - 1) / faultyEvery
+	faulty := s.build(fmt.Sprint("cold ", n, ", a tenth faulty"), s.faultyPackages(n), n-bad, "--keep-going")
+	faulty.fresh, faulty.exitCode = true, 1
+	complete := faulty.verify
+	faulty.verify = func(o outcome) error {
+		placed := regexp.MustCompile(`svc-\d+/main\.k:[1-9]`).FindAllString(o.stderr, -1)
+		slices.Sort(placed)
+		return errors.Join(complete(o), expect("packages with a placed finding", len(slices.Compact(placed)), bad))
+	}
+	return s.add(faulty)
+}
+
+func (s *suite) buildOne() *subject {
+	tree := s.packages("build", 1)
+	return s.add(subject{
+		name: "build of one", brief: true, commands: [][]string{{s.svcc, "build", tree}},
+		prepare: s.editFirstPackage(tree), verify: showsEdit,
+	})
+}
+
+func (s *suite) functionOne() *subject {
+	tree := s.packages("fn", 1)
+	return s.add(subject{
+		name: "fn of one", brief: true, commands: [][]string{{s.svcc, "fn"}},
+		prepare: s.editFirstPackage(tree), verify: showsEdit,
+		stdin: fmt.Sprintf(`apiVersion: config.kubernetes.io/v1
+kind: ResourceList
+items: []
+functionConfig: {apiVersion: svcc.dev/v1alpha1, kind: Build, metadata: {name: bench}, spec: {paths: [%s]}}
+`, tree),
+	})
+}
+
+func (s *suite) endpoints(n int) *subject {
+	return s.add(subject{
+		name: fmt.Sprint(n, " endpoints"), commands: [][]string{{s.svcc, "build", "--no-cache", s.largeService(n)}},
+		verify: prints("- addresses:", n),
+	})
+}
+
+func (s *suite) checkFiles(n int) *subject {
+	return s.check(fmt.Sprint("check ", n, " files"), s.manifests(n), n)
+}
+
+func (s *suite) checkStream(n int) *subject {
+	return s.check(fmt.Sprint("check ", n, " in one file"), s.stream(n), n)
+}
+
+func (s *suite) check(name, dir string, objects int) *subject {
+	return s.add(subject{
+		name: name, fresh: true, commands: [][]string{{s.svcc, "check", "--report", "json", dir}},
+		verify: func(o outcome) error {
+			var report struct{ Summary struct{ Objects int } }
+			err := json.Unmarshal([]byte(o.stdout), &report)
+			return errors.Join(err, expect("objects", report.Summary.Objects, objects))
+		},
+	})
+}
+
+func (s *suite) kubeconform(n int) *subject {
+	install := exec.Command(filepath.Join(".ci", "tool"), "kubeconform")
+	install.Stderr = os.Stderr
+	path, err := install.Output()
+	s.err = cmp.Or(s.err, err)
+	schemas := filepath.Join(s.reference, "kubeconform-schemas", "{{.ResourceKind}}.json")
+	return s.add(subject{
+		name:     fmt.Sprint("kubeconform ", n),
+		commands: [][]string{{strings.TrimSpace(string(path)), "-strict", "-summary", "-schema-location", schemas, s.manifests(n)}},
+		verify:   prints(fmt.Sprintf("Valid: %d, Invalid: 0, Errors: 0", n), 1),
+	})
+}
+
+// bareService appears once for each Service that bare prints.
+const bareService = `"namespace"`
+
+func (s *suite) bareCommand(dirs ...string) []string {
+	return append([]string{s.bare, filepath.Join(s.reference, "reference-schema")}, dirs...)
+}
+
+func (s *suite) packageDirs(n int) []string {
+	tree, dirs := s.packages("packages", n), make([]string, n)
+	for i := range dirs {
+		dirs[i] = filepath.Join(tree, servicePath(i))
+	}
+	return dirs
+}
+
+// floor is bare evaluation in one long-lived process a core.
+func (s *suite) floor(n int) *subject {
+	floor := subject{name: fmt.Sprint("floor ", n), verify: prints(bareService, n)}
+	for share := range slices.Chunk(s.packageDirs(n), (n+runtime.NumCPU()-1)/runtime.NumCPU()) {
+		floor.commands = append(floor.commands, s.bareCommand(share...))
+	}
+	return s.add(floor)
+}
+
+// processEach starts bare for each package, which is the least that a process can do.
+func (s *suite) processEach(n int) *subject {
+	return s.add(subject{
+		name: fmt.Sprint("xargs ", n), stdin: strings.Join(s.packageDirs(n), "\n"), verify: prints(bareService, n),
+		commands: [][]string{append([]string{"xargs", "-n", "1", "-P", fmt.Sprint(runtime.NumCPU())}, s.bareCommand()...)},
+	})
+}
+
+func (s *suite) bareOne() *subject {
+	return s.add(subject{
+		name: "bare one", brief: true, commands: [][]string{s.bareCommand(s.packageDirs(1)...)}, verify: prints(bareService, 1),
+	})
+}
+
+func prints(text string, times int) func(outcome) error {
+	return func(o outcome) error { return expect("times "+text, strings.Count(o.stdout, text), times) }
+}
+
+func expect(what string, got, want int) error {
+	if got != want {
+		return fmt.Errorf("%d %s, want %d", got, what, want)
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// suite holds the workloads and the commands that the chosen rows need.
+type suite struct {
+	dir, svcc, bare, reference string
+	scale                      float64
+	made                       map[string]bool
+	subjects                   []*subject
+	// err is the first failure in setting up.
+	err error
+}
+
+const (
+	goodPort = 80
+	badPort  = 99999
+	// faultyEvery is the spacing of packages with a finding.
+	faultyEvery = 10
+)
+
+func (s *suite) size(full int) int { return max(1, int(float64(full)*s.scale)) }
+
+func (s *suite) absolute(path string) string {
+	path, err := filepath.Abs(path)
+	s.err = cmp.Or(s.err, err)
+	return path
+}
+
+func (s *suite) write(name, content string) error {
+	path := filepath.Join(s.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o644)
+}
+
+// generate writes a workload's n files, once, and returns its directory.
+func (s *suite) generate(kind string, n int, file func(i int) (name, content string)) string {
+	dir := fmt.Sprintf("%s-%d", kind, n)
+	for i := 0; i < n && !s.made[dir] && s.err == nil; i++ {
+		name, content := file(i)
+		s.err = s.write(filepath.Join(dir, name), content)
+	}
+	s.made[dir] = true
+	return dir
+}
+
+func servicePath(i int) string { return fmt.Sprintf("team-%d/svc-%d", i/100, i) }
+
+// packages writes n packages of one Service each.
+func (s *suite) packages(kind string, n int) string {
+	return s.generate(kind, n, func(i int) (string, string) { return servicePath(i) + "/main.k", serviceKCL(i, goodPort) })
+}
+
+func (s *suite) faultyPackages(n int) string {
+	return s.generate("faulty", n, func(i int) (string, string) {
+		if i%faultyEvery == 0 {
+			return servicePath(i) + "/main.k", serviceKCL(i, badPort)
+		}
+		return servicePath(i) + "/main.k", serviceKCL(i, goodPort)
+	})
+}
+
+func (s *suite) manifests(n int) string {
+	return s.generate("manifests", n, func(i int) (string, string) { return servicePath(i) + ".yaml", serviceYAML(i) })
+}
+
+// stream writes n Services into one file.
+func (s *suite) stream(n int) string {
+	return s.generate(fmt.Sprint("stream-of-", n), 1, func(int) (string, string) {
+		var text strings.Builder
+		for i := range n {
+			text.WriteString("---\n" + serviceYAML(i))
+		}
+		return "services.yaml", text.String()
+	})
+}
+
+func (s *suite) largeService(endpoints int) string {
+	return s.generate(fmt.Sprint("endpoints-of-", endpoints), 1, func(int) (string, string) {
+		return "main.k", fmt.Sprintf(`import svcc
+
+ledger = svcc.Service {
+    name = "ledger"
+    ports = [{name = "postgres", port = 5432}]
+    endpoints = [{addresses = ["10.${i // 62500}.${i // 250 %% 250}.${i %% 250 + 1}"]} for i in range(%d)]
+}
+`, endpoints)
+	})
+}
+
+func serviceKCL(i, port int) string {
+	return fmt.Sprintf(`import svcc
+
+service = svcc.Service {
+    name = "svc-%[1]d"
+    namespace = "team-%[2]d"
+    labels = {"app.kubernetes.io/name" = "svc-%[1]d", "app.kubernetes.io/part-of" = "shop"}
+    selector = {"app.kubernetes.io/name" = "svc-%[1]d"}
+    ports = [
+        {name = "http", port = %[3]d, targetPort = 8080}
+        {name = "metrics", port = 9090, targetPort = "metrics"}
+    ]
+}
+`, i, i/100, port)
+}
+
+func serviceYAML(i int) string {
+	return fmt.Sprintf(`apiVersion: v1
+kind: Service
+metadata:
+  name: svc-%[1]d
+  namespace: team-%[2]d
+  labels:
+    app.kubernetes.io/name: svc-%[1]d
+    app.kubernetes.io/part-of: shop
+spec:
+  selector:
+    app.kubernetes.io/name: svc-%[1]d
+  ports:
+  - name: http
+    port: 80
+    targetPort: 8080
+  - name: metrics
+    port: 9090
+    targetPort: metrics
+`, i, i/100)
+}
