@@ -2,6 +2,7 @@
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+BIN := bin
 # Reference data that is kept beside the checkout.
 SHARED := ../shared
 
@@ -14,12 +15,11 @@ in = status=0; for module in $(1); do (cd $$module && $(2)) || status=1; done; e
 export CGO_ENABLED := 0
 # One set of flags for every target, so that they share Go's build cache.
 export GOFLAGS := $(GOFLAGS) -trimpath
-BUILD := go build -ldflags '-s -w -X main.version=$(VERSION)'
 
 .PHONY: build example test race lint vet e2e corpus docs bench dist clean
 
 build:
-	$(BUILD) -o bin/ ./cmd/svcc
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o $(BIN)/ ./cmd/svcc
 
 example: build
 	bin/svcc build docs/examples/quickstart
