@@ -58,9 +58,12 @@ func (l *lowering) annotateAll(name string, block *models.Value, table []mapping
 		}
 		path := models.PathOf(name).Key(keys...)
 		annotation, err := row.codec.encode(value)
-		if err != nil {
+		switch {
+		case err != nil:
 			l.report(badValue, path, "give each value as an item of its own, free of that character", "%s: %v", path, err)
-		} else if annotation != nil {
+		case annotation == nil:
+			l.agree(path, prefix+row.key, "", "false")
+		default:
 			l.annotate(path, prefix+row.key, annotation)
 		}
 	}
@@ -68,9 +71,12 @@ func (l *lowering) annotateAll(name string, block *models.Value, table []mapping
 
 // annotate adds an annotation, unless the author has written it already.
 func (l *lowering) annotate(path models.Path, key string, value *models.Value) {
-	if l.written(key) == nil {
+	switch written := l.written(key); {
+	case written == nil:
 		l.annotations = append(l.annotations, models.Field{Key: key, Value: value})
-	} else if !l.written(key).Equal(value) {
+	case key == gkeTypeKey && value.Text == "Internal" && written.Text == "internal":
+		// GKE takes this one other spelling.
+	case !written.Equal(value):
 		l.reportConflict(path, key, "needs "+strconv.Quote(value.Text))
 	}
 }
