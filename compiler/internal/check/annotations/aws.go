@@ -151,7 +151,8 @@ func (s *service) awsRow(a annotation) (r *row, certain bool) {
 			"remove it; `svcc explain aws` lists what each controller reads")
 		return nil, false
 	case owner == ownerLBC:
-		return last, true
+		// The old switch is not even parsed when there is a scheme.
+		return last, a.key != awsInternalKey || s.get(awsSchemeKey).absent()
 	case owner == ownerUnknown && a.known() && !first.form.accepts(a.text):
 		return last, false
 	case owner == ownerLegacy && first.provider != awsLegacy && !s.matchesLegacy(a.setting):

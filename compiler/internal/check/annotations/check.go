@@ -163,7 +163,7 @@ func (s *service) checkValue(a annotation, r *row, certain bool) {
 		return
 	}
 	help := "write " + r.form.String()
-	if strings.HasPrefix(r.form.kind, "enum") {
+	if strings.HasPrefix(r.form.kind, "enum") && len(r.form.choices()) > 2 {
 		help += text.DidYouMean(a.text, r.form.choices())
 	}
 	if r.form.kind == "json" {

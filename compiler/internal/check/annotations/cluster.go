@@ -50,7 +50,7 @@ func (s *service) checkKubernetes() {
 		s.warn("wiring/overridden-setting", ranges, ranges.key+" has no effect, because spec.loadBalancerSourceRanges overrides it",
 			"list every range in spec.loadBalancerSourceRanges, and remove the annotation")
 	}
-	mode := firstStated(s.get("service.kubernetes.io/topology-aware-hints"), s.get("service.kubernetes.io/topology-mode"))
+	mode := s.get("service.kubernetes.io/topology-aware-hints")
 	if !mode.stated() {
 		mode = s.get("service.kubernetes.io/topology-mode")
 	}

@@ -140,6 +140,8 @@ type wish struct {
 	doubtful bool
 	// stray marks a key that no controller reads.
 	stray bool
+	// alsoUnread marks a key that needs mending even once the switch is set.
+	alsoUnread bool
 }
 
 // checkExposure reports each wish for an internal load balancer that is not met.
@@ -179,6 +181,9 @@ func (s *service) judge(c cloud, v verdict, w wish) {
 		message = w.at.String() + " is overridden by " + v.by.String() + ", so " + outcome
 		remedy = "remove " + v.by.name() + " to keep the load balancer internal, or " + w.at.name() + " if it is meant to be public"
 	}
+	if w.stray {
+		remedy += "; then remove this one"
+	}
 	// A stray key beside an outright request for a public load balancer may be a leftover.
 	if v.reach == Public && !w.doubtful && (!w.stray || !v.by.stated()) {
 		s.fail(c.group+"/internal-is-public", w.at, message, remedy)
@@ -188,7 +193,7 @@ func (s *service) judge(c cloud, v verdict, w wish) {
 	if s.settled == nil {
 		s.settled = map[string]bool{}
 	}
-	s.settled[w.at.key] = w.at.key != serviceLabelKey
+	s.settled[w.at.key] = !w.alsoUnread
 }
 
 // switchWish returns the wish in a switch that works only with the exact values.
@@ -207,13 +212,19 @@ func switchWish(a setting, exact ...string) []wish {
 func (s *service) internalOnlyWishes(group string) []wish {
 	var wishes []wish
 	for _, a := range s.annotations {
-		if a.rows == nil || a.is("") || a.known() && strings.EqualFold(a.text, "false") {
-			continue
+		var r *row
+		switch {
+		case a.is("") || strings.EqualFold(a.text, "false"):
+		case a.rows != nil:
+			r = a.rows[len(a.rows)-1]
+		case strings.Contains(a.key, "internal") && !slices.Contains(s.allowed, a.key):
+			r = misspeltFrom(a.key)
 		}
-		if r := a.rows[len(a.rows)-1]; r.group() == group && (r.appliesTo == "lb-internal" || r.status == "unread") {
+		if r != nil && r.group() == group && (r.appliesTo == "lb-internal" || r.status == "unread") {
 			wishes = append(wishes, wish{
 				at: a.setting, fault: "is for internal load balancers, but nothing makes this one internal",
-				doubtful: !strings.Contains(a.key, "internal") || r.status == "unread",
+				doubtful:   !strings.Contains(a.key, "internal") || r.status == "unread",
+				alsoUnread: a.rows == nil || r.status == "unread",
 			})
 		}
 	}

@@ -39,7 +39,7 @@
   severity: warning
   summary: A key under a provider's prefix should be one that a known controller reads.
   details: Kubernetes stores any annotation, and controllers pass over those that they do not know, so a misspelt setting is lost without a word.
-  remedy: Correct the key. If a controller of yours reads it, list it among the allowed annotations in svcc.yaml.
+  remedy: Correct the key. If a controller of yours reads it, list it under allowedAnnotations in svcc.yaml.
   examples:
     gke:
       bad: ['cloud.google.com/network-teir: Standard']

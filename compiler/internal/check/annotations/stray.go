@@ -106,6 +106,8 @@ func strayWish(at setting) (group string, doubtful bool) {
 	spelledOut := len(name) >= len("loadbalancer")
 	official := looksOfficial(prefix)
 	switch {
+	case at.in == "labels" && !spelledOut && prefix != gkePrefix:
+		return "", false
 	case group != "" && (official || spelledOut):
 		return group, false
 	case official && containsAny(prefix, "gke", "google") || within(3, prefix, gkePrefix) || within(3, prefix, "cloud.google.com/"):

@@ -20,7 +20,7 @@ func (s *service) checkUnknown(a setting) {
 	if nearest == nil && group != "" {
 		nearest = nearestIn(group, a.key)
 	}
-	help := "remove it, or list it among the allowed annotations in svcc.yaml if a controller of yours reads it"
+	help := "remove it, or list it under allowedAnnotations in svcc.yaml if a controller of yours reads it"
 	if nearest != nil {
 		help = "did you mean " + quote(fillPort(nearest.key, a.key)) + "? If not, " + help
 		if group == "" {
