@@ -1,0 +1,136 @@
+package kcl
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"kcl-lang.io/lib/go/api"
+	"kcl-lang.io/lib/go/native"
+)
+
+func importingTree() map[string]string {
+	return map[string]string{
+		"app/kcl.mod":      "[dependencies]\next = {path = '../ext'}",
+		"app/dev/kcl.yaml": listing("main.k", "linked.k", "${ext:KCL_MOD}/entry.k"),
+		"app/dev/main.k": "\ufeff'''\nimport unused\n'''\r\n# it's no import unused\r\nimport lib\r\nimport single as s\nimport .near\nimport ..up.$if\n" +
+			"import \\\n  spaced . out\nimport ext\nimport ext.deep.one\nimport math\nimport both\nx = r\"\\\"import unused\"\nimport late\n",
+		"app/dev/linked.k": "-> ../real/file.k", "app/real/file.k": "import .beside", "app/real/beside.k": "", "app/dev/beside.k": "",
+		"app/dev/near.k": "", "app/single.k": "", "app/up/if/a.k": "", "app/spaced/out.k": "", "app/late.k": "", "app/unused.k": "",
+		"app/lib/a.k": "import .sub", "app/lib/b.k": "import single", "app/lib/_private.k": "", "app/lib/a_test.k": "", "app/lib/U.K": "",
+		"app/lib/sub/c.k": "import ...late", "app/both/a.k": "", "app/both.k": "", "app/math.k": "",
+		"ext/kcl.mod": "", "ext/top.k": "import own", "ext/own.k": "", "ext/deep/one.k": "import .two", "ext/deep/two/t.k": "",
+		"ext/entry.k": "import helper", "ext/helper/h.k": "",
+	}
+}
+
+func scanDev(t *testing.T, root string, request Request) (*Package, *Inputs) {
+	t.Helper()
+	request.Paths = []string{"app/dev"}
+	p := discoverIn(t, root, request)[0]
+	return p, NewScanner().Scan(p)
+}
+
+func TestScanFindsWhatKCLLoads(t *testing.T) {
+	root := sourceTree(t, importingTree())
+	p, inputs := scanDev(t, root, Request{})
+	parsed, err := native.NewNativeServiceClient().ParseProgram(&api.ParseProgramArgs{
+		Paths: p.Files, ExternalPkgs: []*api.ExternalPkg{{PkgName: "ext", PkgPath: p.External["ext"]}},
+	})
+	if err != nil || len(parsed.Errors) > 0 {
+		t.Fatal(err, parsed.GetErrors())
+	}
+	var got, want []string
+	for _, file := range inputs.Files {
+		got = append(got, slashPathFrom(root, file.realPath))
+	}
+	for _, path := range parsed.Paths {
+		want = append(want, slashPathFrom(root, path))
+	}
+	slices.Sort(got)
+	slices.Sort(want)
+	if want = slices.Compact(want); !slices.Equal(got, want) {
+		t.Errorf("got  %v\nwant %v", got, want)
+	}
+	for _, found := range inputs.Imports {
+		if !found.Resolved || found.Path == "late" && found.Line != 16 {
+			t.Errorf("got %+v", found)
+		}
+	}
+}
+
+func TestDigest(t *testing.T) {
+	digest := func(edits map[string]string, request Request) [32]byte {
+		files := importingTree()
+		maps.Copy(files, edits)
+		_, inputs := scanDev(t, sourceTree(t, files), request)
+		return inputs.Digest()
+	}
+	plain := digest(nil, Request{})
+	if digest(map[string]string{"app/unused.k": "a = 1", "app/lib/new_test.k": ""}, Request{}) != plain {
+		t.Error("another location or an unused file changed the digest")
+	}
+	for name, edits := range map[string]map[string]string{
+		"an import's import":            {"ext/deep/two/t.k": "a = 1"},
+		"a new file in a package":       {"app/lib/new.k": ""},
+		"a directory hiding a file":     {"app/single/README": ""},
+		"a directory beside a module":   {"app/ext/README": ""},
+		"a nearer root":                 {"app/real/kcl.mod": ""},
+		"the order of entries":          {"app/dev/kcl.yaml": listing("linked.k", "main.k", "${ext:KCL_MOD}/entry.k")},
+		"a setting":                     {"app/kcl.mod": importingTree()["app/kcl.mod"] + "\n[profile]\ndisable_none = true"},
+		"a selector":                    {"app/kcl.mod": importingTree()["app/kcl.mod"] + "\n[profile]\nselectors = ['x']"},
+		"a dependency that went astray": {"app/kcl.mod": "[dependencies]\next = {path = '../gone'}"},
+	} {
+		if digest(edits, Request{}) == plain {
+			t.Errorf("%s left the digest as it was", name)
+		}
+	}
+	if digest(nil, Request{Options: []string{"a=1"}}) == plain || digest(nil, Request{Overrides: []string{"a=1"}}) == plain {
+		t.Error("a flag left the digest as it was")
+	}
+}
+
+func TestImpure(t *testing.T) {
+	for _, test := range []struct{ main, other, want string }{
+		{main: "import net\nimport crypto\na = net.is_IP('::1') and crypto.md5('a')"},
+		{main: "import file\nprofile.read = 1"},
+		{main: "import datetime\na = datetime.validate('1', '%d')"},
+		{main: "import datetime\na = datetime.now()", want: "datetime.now"},
+		{main: "import crypto as c\na = \"id-${c.uuid()}\"", want: "crypto.uuid"},
+		{main: "import crypto\nf = crypto.filesha256", want: "crypto.filesha256"},
+		{main: "import net\na = net?.fqdn()", want: "net.fqdn"},
+		{main: "import file", other: "a = file.read_env('A')", want: "file.read_env"},
+		{main: inUTF16("import file\na = file.read('a')"), want: "file.read"},
+	} {
+		root := sourceTree(t, map[string]string{"app/dev/main.k": test.main, "app/dev/other.k": test.other})
+		if _, inputs := scanDev(t, root, Request{}); inputs.Impure != test.want {
+			t.Errorf("%q: got %q, want %q", test.main, inputs.Impure, test.want)
+		}
+	}
+}
+
+func TestInlineImportsFromTheWorkingDirectory(t *testing.T) {
+	root := sourceTree(t, map[string]string{"lib/a.k": ""})
+	p, err := Inline("<source>", "import lib\nimport gone", Request{Dir: root})
+	if err != nil {
+		t.Fatal(err)
+	}
+	inputs := NewScanner().Scan(p)
+	if len(inputs.Files) != 2 || !inputs.Imports[0].Resolved || inputs.Imports[1].Resolved || len(inputs.Listed) != 1 || len(inputs.Absent) != 2 {
+		t.Errorf("got %+v", inputs)
+	}
+}
+
+func FuzzImportStatements(f *testing.F) {
+	for _, seed := range []string{"import", "import a as", "'\\", "import \\", "\"\"\"import", "import a.\n", "import file\nfile"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		impureUse([]byte(source), "file", "file")
+		for _, statement := range importStatements([]byte(source)) {
+			if statement.path == "" || statement.line < 1 || statement.column < 1 {
+				t.Errorf("got %+v", statement)
+			}
+		}
+	})
+}
