@@ -56,7 +56,7 @@ func readImport(source []byte, i int) (importStatement, int) {
 			statement.path, afterName, i = statement.path+".", false, i+1
 		case word != "" && !afterName:
 			statement.alias = strings.TrimPrefix(word, "$")
-			statement.path, afterName, i = statement.path+statement.alias, true, end
+			statement.path, afterName, i = statement.path+word, true, end
 		case word == "as":
 			i = blanksEnd(source, end)
 			end = nameEnd(source, i)

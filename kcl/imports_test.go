@@ -16,7 +16,7 @@ func importingTree() map[string]string {
 		"app/dev/main.k": "\ufeff'''\nimport unused\n'''\r\n# it's no import unused\r\nimport lib\r\nimport single as s\nimport .near\nimport ..up.$if\n" +
 			"import \\\n  spaced . out\nimport ext\nimport ext.deep.one\nimport math\nimport both\nx = r\"\\\"import unused\"\nimport late\n",
 		"app/dev/linked.k": "-> ../real/file.k", "app/real/file.k": "import .beside", "app/real/beside.k": "", "app/dev/beside.k": "",
-		"app/dev/near.k": "", "app/single.k": "", "app/up/if/a.k": "", "app/spaced/out.k": "", "app/late.k": "", "app/unused.k": "",
+		"app/dev/near.k": "", "app/single.k": "", "app/up/$if/a.k": "", "app/spaced/out.k": "", "app/late.k": "", "app/unused.k": "",
 		"app/lib/a.k": "import .sub", "app/lib/b.k": "import single", "app/lib/_private.k": "", "app/lib/a_test.k": "", "app/lib/U.K": "",
 		"app/lib/sub/c.k": "import ...late", "app/both/a.k": "", "app/both.k": "", "app/math.k": "",
 		"ext/kcl.mod": "", "ext/top.k": "import own", "ext/own.k": "", "ext/deep/one.k": "import .two", "ext/deep/two/t.k": "",
