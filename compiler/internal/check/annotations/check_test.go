@@ -51,14 +51,14 @@ func TestChecks(t *testing.T) {
 		},
 		"gke/bad-value": {
 			neg + `'{"exposedPorts": {"80": {}}}'`,
-			neg + `'{"exposed_ports": {"80": {"nmae": "web"}}}'`,
+			neg + `'{"exposed_ports": {"80": {"names": "web"}}}'`,
 			`networking.gke.io/transparent-health-checker: '{"enable": true}'`,
 			gkeTypeKey + ": Internal; networking.gke.io/internal-load-balancer-allow-global-access: 'True'",
 			gkeAddressesKey + ": 10.0.0.7",
 			gkeAddressesKey + ": a,b,c",
 			"networking.gke.io/capacity-scaler: '1.5'",
 		},
-		"gke/bad-value gke/refused-value": {backend + `'{"defualt": "web"}'`},
+		"gke/bad-value gke/refused-value": {backend + `'{"defaults": "web"}'`},
 		"gke/unknown-port":                {protocols + `'{"80": "HTTP2"}'`, protocols + `'{"grpc": "HTTP2"}'`},
 		"gke/unused-annotation": {
 			"networking.gke.io/weighted-load-balancing: pods-per-node",

@@ -3,6 +3,8 @@ package annotations
 import (
 	"strings"
 	"testing"
+
+	"github.com/svcc-dev/svcc/models"
 )
 
 const (
@@ -66,6 +68,7 @@ func TestPublicSpellings(t *testing.T) {
 			gkeTypeKey + ": null",
 			"load-balancer-type: Internal",
 			"~load-balancer-type: Internal",
+			"loadBalancerClass: " + gkeInternalClass,
 			"kubernetes.io/ingress.class: gce-internal",
 			"patch; networking.gke.io/loadbalancer-type: Internal",
 			gkeTypeKey + ": External; networking.gke.io/lb-type: Internal",
@@ -91,6 +94,7 @@ func TestPublicSpellings(t *testing.T) {
 			"azure-load-balancer-internal: 'true'",
 			"~azure-load-balancer-internal-subnet: backend",
 		},
+		"azure/internal-may-be-public": {"~load-balancer-internal: 'true'; ~azure-load-balancer-ipv4: 10.0.0.7"},
 		"aws/internal-is-public": {
 			lbcByType + awsInternalKey + ": 'true'; " + awsSchemeKey + ": internet-facing",
 			"spec.loadBalancerClass: " + autoModeClass + "; " + awsInternalKey + ": 'true'; " + awsSchemeKey + ": internet-facing",
@@ -209,6 +213,25 @@ func TestExposure(t *testing.T) {
 	} {
 		if reach, path := Exposure(build(t, c.settings)); reach != c.reach || !strings.Contains(path.String(), c.by) {
 			t.Errorf("%s: %s by %s, want %s by %s", c.settings, reach, path, c.reach, c.by)
+		}
+	}
+}
+
+func TestEverySlipOfOneLetterInASwitchIsAnExposure(t *testing.T) {
+	for key, value := range map[string]string{
+		gkeTypeKey: "Internal", gkeOldTypeKey: "Internal", azureInternalKey: "true", awsInternalKey: "true", awsSchemeKey: "internal",
+	} {
+		object := build(t, "owner: shop")
+		for i := range len(key) - 1 {
+			for _, slip := range []string{
+				key[:i] + key[i+1:], key[:i+1] + key[i:], key[:i] + "x" + key[i+1:], key[:i] + key[i+1:i+2] + key[i:i+1] + key[i+2:],
+			} {
+				object.Root.Get("metadata").Set("annotations", models.Map().Set(slip, models.String(value)))
+				findings := Check(object, nil)
+				if slip != key && (len(findings) != 1 || !strings.HasSuffix(findings[0].Rule, "-public")) {
+					t.Errorf("%s gives %d findings and no exposure", slip, len(findings))
+				}
+			}
 		}
 	}
 }

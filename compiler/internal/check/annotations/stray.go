@@ -59,6 +59,9 @@ func (s *service) strayWishes() map[string][]wish {
 		if group == "" || slices.Contains(s.allowed, at.key) {
 			return
 		}
+		if group == anyCloud {
+			group = s.likelyCloud(at)
+		}
 		if wishes == nil {
 			wishes = map[string][]wish{}
 		}
@@ -89,6 +92,39 @@ func strayWish(at setting) (group string, doubtful bool) {
 	if key == "alb.ingress.kubernetes.io/scheme" && namesInternal(at.text) {
 		return "aws", true
 	}
+	if group, doubtful = rewordedSwitch(at, key); group == "" || group == anyCloud {
+		if mistyped := mistypedSwitch(key); mistyped != "" && wishOf(at.text) == wantsInternal {
+			return mistyped, false
+		}
+	}
+	return group, doubtful
+}
+
+// mistypedSwitch returns the group of the switch that is one slip from a key.
+// Two would reach other clouds' keys, which differ only in their initials.
+func mistypedSwitch(key string) string {
+	for _, exact := range [...]string{gkeTypeKey, gkeOldTypeKey, azureInternalKey, awsInternalKey, awsSchemeKey} {
+		if oneSlipApart(key, exact) {
+			return ownerOf(exact)
+		}
+	}
+	return ""
+}
+
+// oneSlipApart reports whether a letter was dropped, added or changed, or two were swapped.
+func oneSlipApart(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+}
+
+// rewordedSwitch is strayWish for a switch in other words or under another
+// prefix. key is the setting's key in lower case.
+func rewordedSwitch(at setting, key string) (group string, doubtful bool) {
 	prefix, name := splitKey(key)
 	if prefix == "" {
 		// The slash itself may be the slip.
@@ -118,10 +154,25 @@ func strayWish(at setting) (group string, doubtful bool) {
 		return "aws", false
 	case !spelledOut || at.in == "labels" || !official && prefix != "" && prefix != "kubernetes.io/" && prefix != "networking.k8s.io/":
 		return "", false
-	case strings.HasSuffix(name, "type"):
-		return gke, true
 	}
-	return "aws", true
+	return anyCloud, true
+}
+
+// anyCloud stands for the group of a stray switch that names no cloud.
+const anyCloud = "*"
+
+// likelyCloud returns the cloud that the Service's other settings are for, or
+// else the one whose switch the stray one is most like.
+func (s *service) likelyCloud(stray setting) string {
+	for _, c := range clouds() {
+		if s.uses(c.group) || c.classPrefix != "" && strings.HasPrefix(s.class.text, c.classPrefix) {
+			return c.group
+		}
+	}
+	if strings.HasSuffix(strings.ToLower(stray.key), "type") || strings.HasPrefix(stray.text, gkePrefix) {
+		return gke
+	}
+	return "aws"
 }
 
 // squash keeps only letters and digits, so that separators do not count.
@@ -134,22 +185,16 @@ func squash(name string) string {
 	}, name)
 }
 
-// cutCloud takes a cloud's name, or a common slip of it, off a squashed name.
+// cutCloud takes a cloud's name off a squashed name.
 func cutCloud(name string) (group, rest string) {
 	for _, spelling := range [...]struct{ word, group string }{
-		{"aws", "aws"}, {"asw", "aws"}, {"eks", "aws"}, {"amazon", "aws"},
+		{"aws", "aws"}, {"eks", "aws"}, {"amazon", "aws"},
 		{"azure", azure}, {"aks", azure},
 		{"gke", gke}, {"gcp", gke}, {"gce", gke}, {"google", gke},
 	} {
 		if rest, found := strings.CutPrefix(name, spelling.word); found {
 			return spelling.group, rest
 		}
-	}
-	switch head, tail, found := strings.Cut(name, "load"); {
-	case found && head != "" && head[0] == 'a' && within(2, head, "azure"):
-		return azure, "load" + tail
-	case found && (head == "aw" || head == "ws" || head == "as" || head == "was"):
-		return "aws", "load" + tail
 	}
 	return "", name
 }
