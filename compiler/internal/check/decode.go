@@ -1,0 +1,99 @@
+package check
+
+import (
+	"fmt"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+
+	"github.com/svcc-dev/svcc/compiler/internal/shape"
+	"github.com/svcc-dev/svcc/models"
+)
+
+// nodeHintsSince is the first version to have an endpoint's hints.forNodes.
+const nodeHintsSince = 33
+
+var (
+	serviceShape  = sync.OnceValue(func() *shape.Shape { return shape.Of[corev1.Service]() })
+	sliceShape    = sync.OnceValue(func() *shape.Shape { return shape.Of[discoveryv1.EndpointSlice]() })
+	oldSliceShape = sync.OnceValue(func() *shape.Shape {
+		return shape.Of[discoveryv1.EndpointSlice]("EndpointHints.forNodes")
+	})
+)
+
+func hasShape(object *models.Object) bool { return object.IsService() || object.IsEndpointSlice() }
+
+func (c *Checker) shapeOf(object *models.Object) *shape.Shape {
+	switch {
+	case object.IsService():
+		return serviceShape()
+	case !object.IsEndpointSlice():
+		return &shape.Shape{}
+	case c.settings.KubeMinor < nodeHintsSince:
+		return oldSliceShape()
+	}
+	return sliceShape()
+}
+
+// begin decodes and defaults an object, and reports what does not decode.
+func (c *Checker) begin(object *models.Object) *evaluation {
+	e := &evaluation{cluster: c.cluster, object: object, path: make(models.Path, 0, 8)}
+	var problems []shape.Problem
+	if object.Partial {
+		e.root, problems = c.shapeOf(object).DecodePatch(object.Root)
+	} else {
+		e.root, problems = c.shapeOf(object).Decode(object.Root)
+	}
+	switch {
+	case object.IsService():
+		defaultService(e.root)
+	case object.IsEndpointSlice():
+		defaultSlice(e.root)
+	}
+	for _, problem := range problems {
+		if finding := c.decodingFinding(problem); c.settings.Enabled(finding.Rule) {
+			e.findings = append(e.findings, finding.At(object, problem.Path))
+		}
+	}
+	return e
+}
+
+func (c *Checker) decodingFinding(problem shape.Problem) models.Finding {
+	finding := models.Finding{
+		Rule: decodingRules()[problem.Fault].ID, Severity: models.Error, Message: problem.Message, Help: problem.Help,
+	}
+	if path := problem.Path; problem.Fault == shape.UnknownField && len(path) == 4 && path[2].Key == "hints" && path[3].Key == "forNodes" {
+		finding.Message = fmt.Sprintf("Kubernetes 1.%d has no hints.forNodes", c.settings.KubeMinor)
+		finding.Help = fmt.Sprintf("remove it, or use Kubernetes 1.%d or later", nodeHintsSince)
+	}
+	return finding
+}
+
+// decodingRules describes the findings that come before any CEL rule, by fault.
+func decodingRules() []models.Rule {
+	const service = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  ports:\n    - port: "
+	const asJSON = `{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"},` + "\n" + ` "spec": {"ports": [{"port": 80`
+	return []models.Rule{
+		shape.UnknownField: {
+			ID: "api/unknown-field", Severity: models.Error,
+			Summary: "Every field is one that Kubernetes has, in the right case and at the right level.",
+			Details: "The server refuses an unknown field under strict validation, kubectl's default, and otherwise drops it.",
+			Remedy:  "Correct the spelling or the indentation, or remove the field.",
+			Bad:     service + "80\n      targetport: 8080\n", Good: service + "80\n      targetPort: 8080\n",
+		},
+		shape.WrongType: {
+			ID: "api/wrong-type", Severity: models.Error,
+			Summary: "Every value has its field's type.",
+			Details: "The server converts nothing: a quoted number is a string, and a bare 1 or true is no label value.",
+			Remedy:  "Add or remove the quotes, or write the type that the message names.",
+			Bad:     service + "\"80\"\n", Good: service + "80\n",
+		},
+		shape.DuplicateKey: {
+			ID: "api/duplicate-key", Severity: models.Error,
+			Summary: "No key appears twice in one map.",
+			Remedy:  "Keep one of the two.",
+			Bad:     asJSON + `, "port": 443}]}}` + "\n", Good: asJSON + "}]}}\n",
+		},
+	}
+}

@@ -1,0 +1,33 @@
+package check
+
+import "github.com/svcc-dev/svcc/models"
+
+func unknown() *models.Value { return &models.Value{Kind: models.KindUnknown} }
+
+// setDefault sets a key of a map unless it is set, and returns its value.
+func setDefault(parent *models.Value, key string, value *models.Value) *models.Value {
+	if existing := parent.Get(key); existing != nil || !parent.Is(models.KindMap) {
+		return existing
+	}
+	parent.Set(key, value)
+	return value
+}
+
+// defaultService fills in the server's defaults that rules depend on. Where a
+// default is just another valid value, the field stays unset and costs no check.
+func defaultService(root *models.Value) {
+	setDefault(root, "metadata", models.Map())
+	spec := setDefault(root, "spec", models.Map())
+	setDefault(spec, "type", models.String("ClusterIP"))
+	for _, port := range spec.Get("ports").Elements() {
+		setDefault(port, "protocol", models.String("TCP"))
+	}
+}
+
+func defaultSlice(root *models.Value) {
+	setDefault(root, "metadata", models.Map())
+	for _, port := range root.Get("ports").Elements() {
+		setDefault(port, "name", models.String(""))
+		setDefault(port, "protocol", models.String("TCP"))
+	}
+}
