@@ -1,0 +1,146 @@
+package wiring
+
+import (
+	"fmt"
+	"net/netip"
+
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+const serviceNameLabel = "kubernetes.io/service-name"
+
+func (c *cluster) checkSlice(slice *member) {
+	labels := slice.Root.Get("metadata", "labels")
+	switch labels.Get("endpointslice.kubernetes.io/managed-by").Str() {
+	case "endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io":
+		return
+	}
+	if slice.isControlled() {
+		return
+	}
+	c.checkSlicePortNumbers(slice)
+	c.checkDuplicateEndpoints(slice)
+	if slice.Partial || c.isPatched(slice) || isOpen(labels, models.KindMap) ||
+		isOpen(labels.Get(serviceNameLabel), models.KindString) || isOpen(slice.Root.Get("metadata", "namespace"), models.KindString) {
+		return
+	}
+	name := labels.Get(serviceNameLabel).Str()
+	if name == "" {
+		c.reportUnlinkedSlice(slice, labels)
+		return
+	}
+	c.checkSlicePortNames(slice, name)
+	service := c.culprit(slice, slice.namespace, name, func(service *member) bool {
+		return len(service.spec("selector").Entries()) > 0 && !service.isExternalName() && !c.isPatched(service)
+	})
+	if service != nil {
+		c.report(models.Finding{
+			Rule: "wiring/slice-beside-selector", Severity: models.Warning,
+			Message: fmt.Sprintf("%s has a hand-written EndpointSlice and also the selector %s, so traffic is shared with any pods that match",
+				service.Ref(), readLabels(service.spec("selector"))),
+			Help:    "remove the selector or the slice; kustomize adds a selector through commonLabels and includeSelectors",
+			Related: related(slice, models.PathOf("metadata", "labels", serviceNameLabel), "%s is tied to it here", slice.Ref()),
+		}, service, models.PathOf("spec", "selector"))
+	}
+}
+
+func (c *cluster) reportUnlinkedSlice(slice *member, labels *models.Value) {
+	// The slices of a multi-cluster ServiceImport are linked by a label of their own.
+	if labels.Get("multicluster.kubernetes.io/service-name").IsSet() {
+		return
+	}
+	help := fmt.Sprintf("set the label %s to the name of the Service", serviceNameLabel)
+	for _, label := range labels.Entries() {
+		if label.Key != serviceNameLabel && text.Nearest(label.Key, []string{serviceNameLabel}) != "" {
+			help = fmt.Sprintf("rename the label %q to %s", label.Key, serviceNameLabel)
+		}
+	}
+	c.report(models.Finding{
+		Rule: "wiring/slice-without-service", Severity: models.Warning, Help: help,
+		Message: fmt.Sprintf("the label %s names no Service, so the slice serves nothing", serviceNameLabel),
+	}, slice, models.PathOf("metadata", "labels", serviceNameLabel))
+}
+
+func (c *cluster) checkSlicePortNumbers(slice *member) {
+	for i, value := range slice.Root.Get("ports").Elements() {
+		if n, known := value.Get("port").Int64(); known && (n < 1 || n > 65535) {
+			c.report(models.Finding{
+				Rule: "wiring/slice-port-range", Severity: models.Error,
+				Message: fmt.Sprintf("port %d is outside 1 to 65535, so nothing can be sent to it", n),
+				Help:    "use the port that the endpoints listen on",
+			}, slice, models.PathOf("ports").Index(i).Key("port"))
+		}
+	}
+}
+
+func (c *cluster) checkDuplicateEndpoints(slice *member) {
+	// One address under two hostnames is how a headless Service gives it two DNS names.
+	type endpoint struct{ address, hostname string }
+	addressPath := func(at [2]int) models.Path {
+		return models.PathOf("endpoints").Index(at[0]).Key("addresses").Index(at[1])
+	}
+	endpoints := slice.Root.Get("endpoints").Elements()
+	seen := make(map[endpoint][2]int, len(endpoints))
+	for i, value := range endpoints {
+		if isOpen(value.Get("hostname"), models.KindString) {
+			continue
+		}
+		for j, address := range value.Get("addresses").Elements() {
+			key := endpoint{address.Str(), value.Get("hostname").Str()}
+			if ip, err := netip.ParseAddr(key.address); err == nil && ip.Is6() {
+				key.address = ip.String()
+			}
+			first, found := seen[key]
+			if !found || key.address == "" {
+				seen[key] = [2]int{i, j}
+				continue
+			}
+			c.report(models.Finding{
+				Rule: "wiring/duplicate-endpoint", Severity: models.Warning,
+				Message: fmt.Sprintf("address %s is listed twice, but counts as one backend", address.Text),
+				Help:    "remove it, or correct it if another host was meant",
+				Related: related(slice, addressPath(first), "first listed here"),
+			}, slice, addressPath([2]int{i, j}))
+		}
+	}
+}
+
+// checkSlicePortNames joins ports as kube-proxy does, on name and protocol.
+func (c *cluster) checkSlicePortNames(slice *member, serviceName string) {
+	report := func(service *member, message string, path models.Path) {
+		c.report(models.Finding{
+			Rule: "wiring/slice-port-unmatched", Severity: models.Warning, Message: message,
+			Help:    "give the slice a port with the name and protocol of a Service port: " + listPorts(c.portsOf(service).list),
+			Related: related(service, models.PathOf("spec", "ports"), "the ports of %s", service.Ref()),
+		}, slice, path)
+	}
+	ports := slice.Root.Get("ports")
+	if len(ports.Elements()) == 0 && !isOpen(ports, models.KindList) && len(slice.Root.Get("endpoints").Elements()) > 0 {
+		proxied := func(service *member) bool { return c.portsOf(service) != nil && !service.isHeadless() }
+		if service := c.culprit(slice, slice.namespace, serviceName, proxied); service != nil {
+			report(service, fmt.Sprintf("the slice has no ports, so %s gets no backends from it", service.Ref()), models.PathOf("ports"))
+		}
+	}
+	for i, value := range ports.Elements() {
+		p, known := readPort(value, "port")
+		if !known {
+			continue
+		}
+		service := c.culprit(slice, slice.namespace, serviceName, func(service *member) bool {
+			table := c.portsOf(service)
+			return table != nil && !table.keys[port{name: p.name, protocol: p.protocol}]
+		})
+		if service == nil {
+			continue
+		}
+		field := "name"
+		for _, protocol := range [...]string{"TCP", "UDP", "SCTP"} {
+			if c.portsOf(service).keys[port{name: p.name, protocol: protocol}] {
+				field = "protocol"
+			}
+		}
+		report(service, fmt.Sprintf("slice port %s matches no port of %s by %s, so it supplies no backends", p, service.Ref(), field),
+			models.PathOf("ports").Index(i).Key(field))
+	}
+}

@@ -1,0 +1,109 @@
+// Package wiring finds what applies but does not work, and conflicts between
+// objects. Objects meet through indexes, so the cost is linear in their number.
+//
+// Whatever is unknown acquits: an unset namespace may become any namespace, and
+// a value that is open or of the wrong type may be the right one.
+package wiring
+
+import (
+	"fmt"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// Options says how the objects were obtained.
+type Options struct {
+	// StaleReferences is for kustomize's transformer and validator slots, where
+	// Services are already renamed but references to them are not. A reference
+	// that may mean a renamed Service is then not followed.
+	StaleReferences bool
+}
+
+// Check judges all the objects of a run, each cluster by itself.
+func Check(objects []*models.Object, options Options) []models.Finding {
+	var names []string
+	members := map[string][]*models.Object{}
+	for _, object := range objects {
+		if object.Root.Get("metadata", "annotations", "config.kubernetes.io/local-config").Str() == "true" {
+			continue
+		}
+		name := sourceOf(object).Cluster
+		if members[name] == nil {
+			names = append(names, name)
+		}
+		members[name] = append(members[name], object)
+	}
+	var findings []models.Finding
+	for _, name := range names {
+		findings = append(findings, checkCluster(members[name], name != "", options)...)
+	}
+	return findings
+}
+
+// cluster is the state of one cluster's check.
+type cluster struct {
+	services index[*member]
+	// servicesByUnit is keyed by unit and name.
+	servicesByUnit map[[2]string][]*member
+	portTables     map[*member]*portTable
+	// patched holds the kind and name of each object that a patch in view may change.
+	patched map[models.Ref]bool
+	// formerNames holds the names that Services may have had before kustomize renamed them.
+	formerNames map[string]bool
+	findings    []models.Finding
+}
+
+func checkCluster(objects []*models.Object, declared bool, options Options) []models.Finding {
+	c := &cluster{
+		services: index[*member]{}, servicesByUnit: map[[2]string][]*member{}, portTables: map[*member]*portTable{},
+		patched: map[models.Ref]bool{}, formerNames: map[string]bool{},
+	}
+	members := make([]*member, len(objects))
+	for i, object := range objects {
+		members[i] = newMember(object)
+	}
+	if !declared {
+		c.separateEnvironments(members)
+	}
+	var services []*member
+	for _, m := range members {
+		switch {
+		case m.Partial:
+			c.patched[models.Ref{Kind: m.Kind(), Name: m.name}] = true
+		case m.IsService():
+			services = append(services, m)
+			c.services.add(m.name, m)
+			key := [2]string{m.unit, m.name}
+			c.servicesByUnit[key] = append(c.servicesByUnit[key], m)
+			if options.StaleReferences {
+				c.noteFormerNames(m)
+			}
+		}
+	}
+	c.checkDefinitions(services)
+	c.checkClaims(services)
+	c.checkSelectors(services, members)
+	for _, m := range members {
+		switch {
+		case m.IsService():
+			c.checkExternalName(m)
+		case m.IsEndpointSlice():
+			c.checkSlice(m)
+		case !m.Partial && !c.isPatched(m):
+			c.checkBackends(m)
+		}
+	}
+	return c.findings
+}
+
+func (c *cluster) isPatched(m *member) bool {
+	return len(c.patched) > 0 && c.patched[models.Ref{Kind: m.Kind(), Name: m.name}]
+}
+
+func (c *cluster) report(finding models.Finding, m *member, path models.Path) {
+	c.findings = append(c.findings, finding.At(m.Object, path))
+}
+
+func related(m *member, path models.Path, format string, args ...any) []models.Related {
+	return []models.Related{{Message: fmt.Sprintf(format, args...), Site: models.Site{Object: m.Object, Path: path}}}
+}
