@@ -1,0 +1,80 @@
+package policy
+
+import (
+	"slices"
+
+	admission "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// param is an object that may configure a policy.
+type param struct {
+	source *models.Object
+	value  any
+}
+
+type paramRef struct {
+	name, namespace string
+	selector        labels.Selector
+	optional        bool
+}
+
+func (l *loader) paramRef(ref *admission.ParamRef, at models.Path) *paramRef {
+	if ref == nil {
+		return nil
+	}
+	l.oneOf(at.Key("parameterNotFoundAction"), "Allow", "Deny")
+	if (ref.Name == "") == (ref.Selector == nil) {
+		l.refuse(at, "set one of the two", "paramRef needs either a name or a selector")
+	}
+	return &paramRef{
+		name: ref.Name, namespace: ref.Namespace, selector: l.selector(ref.Selector, at.Key("selector")),
+		optional: ref.ParameterNotFoundAction != nil && *ref.ParameterNotFoundAction == admission.AllowAction,
+	}
+}
+
+func paramsOfKind(objects []*models.Object, kind *admission.ParamKind) []*param {
+	var params []*param
+	for _, object := range objects {
+		if kind != nil && object.Kind() == kind.Kind && object.APIVersion() == kind.APIVersion && !object.Partial {
+			params = append(params, &param{object, admitted(object)})
+		}
+	}
+	return params
+}
+
+// paramsFor returns the params to evaluate the policy with, one by one. A policy
+// that takes none is evaluated once, with the zero param.
+func (p *policy) paramsFor(b *binding, r *request) []*param {
+	ref := b.paramRef
+	if b.source == nil && len(p.params) > 0 {
+		return p.params
+	}
+	if p.paramKind == nil || ref == nil {
+		return []*param{{}}
+	}
+	namespace := ref.namespace
+	if namespace == "" {
+		namespace = r.namespace
+	}
+	var exact, unplaced []*param
+	for _, candidate := range p.params {
+		object := candidate.source
+		if ref.name != "" && object.Name() != ref.name || !selects(ref.selector, object.Root.Get("metadata", "labels")) {
+			continue
+		}
+		// A param with no namespace is cluster-scoped, or gets one when it is applied.
+		switch object.Namespace() {
+		case "":
+			unplaced = append(unplaced, candidate)
+		case namespace:
+			exact = append(exact, candidate)
+		}
+	}
+	if ref.name != "" && len(exact) > 0 {
+		return exact
+	}
+	return slices.Concat(exact, unplaced)
+}

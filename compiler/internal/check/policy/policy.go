@@ -1,0 +1,172 @@
+// Package policy runs the user's ValidatingAdmissionPolicies as the API server
+// does when an object is created.
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	admission "k8s.io/api/admissionregistration/v1"
+
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+const (
+	policyKind  = "ValidatingAdmissionPolicy"
+	bindingKind = "ValidatingAdmissionPolicyBinding"
+)
+
+// Set is compiled policies with their bindings and params. It is safe for
+// concurrent use, and a nil Set holds no policies.
+type Set struct {
+	policies   []*policy
+	namespaces map[namespaceKey]*models.Object
+}
+
+// namespaceKey has no cluster for the Namespaces in policy files, which hold in all.
+type namespaceKey struct{ cluster, name string }
+
+type policy struct {
+	source        *models.Object
+	match         matcher
+	ignoresErrors bool
+	paramKind     *admission.ParamKind
+	params        []*param
+	conditions    []*expression
+	variables     []variable
+	validations   []validation
+	bindings      []*binding
+}
+
+type variable struct {
+	name string
+	*expression
+}
+
+type validation struct {
+	*expression
+	message, reason   string
+	messageExpression *expression
+}
+
+type binding struct {
+	// source is nil for the binding that stands in when the files hold none.
+	source   *models.Object
+	match    matcher
+	severity models.Severity
+	paramRef *paramRef
+}
+
+// Load compiles the policies and bindings among the objects. The other objects
+// serve as params and Namespaces. A policy or binding with a finding is left out.
+func Load(objects []*models.Object) (*Set, []models.Finding) {
+	var findings []models.Finding
+	set := (&Set{}).WithNamespaces(nil)
+	byName := map[string]*policy{}
+	var bindings []*loader
+	for _, object := range objects {
+		if isNamespace(object) {
+			set.namespaces[namespaceKey{name: object.Name()}] = object
+		}
+		l := &loader{object: object, findings: &findings}
+		switch {
+		case !l.isOurs():
+		case object.Kind() == bindingKind:
+			bindings = append(bindings, l)
+		case byName[object.Name()] != nil:
+			if first := byName[object.Name()].source; !first.Root.Get("spec").Equal(object.Root.Get("spec")) {
+				l.refuse(models.PathOf("metadata", "name"), "remove or rename one of the two", "the policy %q is defined twice", object.Name())
+				findings[len(findings)-1].Related = relatedAt(first, models.PathOf("metadata", "name"), "first defined here")
+			}
+		default:
+			p := l.policy()
+			if byName[object.Name()] = p; !l.failed {
+				p.params = paramsOfKind(objects, p.paramKind)
+				set.policies = append(set.policies, p)
+			}
+		}
+	}
+	bound := map[*policy]bool{}
+	for _, l := range bindings {
+		b, name := l.binding(), l.object.Root.Get("spec", "policyName").Str()
+		p := byName[name]
+		if bound[p] = true; p == nil && name != "" {
+			l.refuse(models.PathOf("spec", "policyName"), "give the policy's file to --policy as well, or correct the name",
+				"there is no policy %q in the policy files%s", name, text.DidYouMean(name, slices.Sorted(maps.Keys(byName))))
+		}
+		if !l.failed {
+			p.bindings = append(p.bindings, b)
+		}
+	}
+	for _, p := range set.policies {
+		if !bound[p] {
+			p.bindings = []*binding{{severity: models.Error}}
+		}
+		// Of two bindings that find the same fault, the stricter reports it.
+		slices.SortStableFunc(p.bindings, func(a, b *binding) int { return b.strictness() - a.strictness() })
+	}
+	return set, findings
+}
+
+func (b *binding) strictness() int {
+	if b.severity == models.Error {
+		return 1
+	}
+	return 0
+}
+
+// WithNamespaces returns a set that also knows the Namespaces among the objects
+// of a run, for namespaceSelector and namespaceObject. It leaves s as it is.
+func (s *Set) WithNamespaces(objects []*models.Object) *Set {
+	if s == nil {
+		return nil
+	}
+	extended := &Set{policies: s.policies, namespaces: map[namespaceKey]*models.Object{}}
+	maps.Copy(extended.namespaces, s.namespaces)
+	for _, object := range objects {
+		if isNamespace(object) {
+			extended.namespaces[namespaceKey{clusterOf(object), object.Name()}] = object
+		}
+	}
+	return extended
+}
+
+func isNamespace(object *models.Object) bool {
+	return object.Kind() == "Namespace" && object.APIVersion() == "v1" && !object.Partial
+}
+
+func clusterOf(object *models.Object) string {
+	if object.Source == nil {
+		return ""
+	}
+	return object.Source.Cluster
+}
+
+// Check returns what the policies say about creating the object. A patch is
+// not judged, since policies see only whole objects.
+func (s *Set) Check(object *models.Object) []models.Finding {
+	if s == nil || len(s.policies) == 0 || object.Partial || isPolicyKind(object) {
+		return nil
+	}
+	r := s.newRequest(object)
+	var findings []models.Finding
+	for _, p := range s.policies {
+		if p.match.matches(r) {
+			findings = append(findings, p.judge(r)...)
+		}
+	}
+	return findings
+}
+
+// isPolicyKind holds for the objects that the API server exempts from all policies.
+func isPolicyKind(object *models.Object) bool {
+	return object.Group() == admission.GroupName && (object.Kind() == policyKind || object.Kind() == bindingKind)
+}
+
+func (p *policy) id() string { return "policy/" + p.source.Name() }
+
+func relatedAt(object *models.Object, path models.Path, format string, args ...any) []models.Related {
+	return []models.Related{{Message: fmt.Sprintf(format, args...), Site: models.Site{Object: object, Path: path}}}
+}

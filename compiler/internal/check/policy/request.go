@@ -1,0 +1,107 @@
+package policy
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/google/cel-go/common/types"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// request is the creation of one object.
+type request struct {
+	object                   *models.Object
+	group, version, resource string
+	// namespace is "" for a cluster-scoped object.
+	namespace string
+	// namespaceObject is nil if the Namespace is not in view.
+	namespaceObject *models.Object
+	// values holds CEL's inputs, and is filled once a policy matches.
+	values map[string]any
+}
+
+func (s *Set) newRequest(object *models.Object) *request {
+	apiVersion := object.APIVersion()
+	r := &request{object: object, group: object.Group(), version: apiVersion[strings.Index(apiVersion, "/")+1:], resource: resourceOf(object.Kind())}
+	if !isClusterScoped(object) {
+		r.namespace = cmp.Or(object.Namespace(), "default")
+		r.namespaceObject = cmp.Or(s.namespaces[namespaceKey{clusterOf(object), r.namespace}], s.namespaces[namespaceKey{name: r.namespace}])
+	}
+	return r
+}
+
+func (r *request) namespaceUnknown() bool {
+	return r.object.Root.Get("metadata", "namespace").Is(models.KindUnknown)
+}
+
+func (r *request) inputs() map[string]any {
+	if r.values != nil {
+		return r.values
+	}
+	object := admitted(r.object)
+	metadata := child(object, "metadata")
+	kind := map[string]any{"group": r.group, "version": r.version, "kind": r.object.Kind()}
+	resource := map[string]any{"group": r.group, "version": r.version, "resource": r.resource}
+	details := map[string]any{
+		"kind": kind, "requestKind": kind, "resource": resource, "requestResource": resource,
+		"name": metadata["name"], "operation": "CREATE", "dryRun": false,
+		"userInfo": map[string]any{"username": "svcc", "groups": []any{"system:authenticated"}},
+		"options":  map[string]any{"apiVersion": "meta.k8s.io/v1", "kind": "CreateOptions"},
+	}
+	r.values = map[string]any{"object": object, "oldObject": nil, "request": details, "namespaceObject": nil}
+	if r.namespace != "" {
+		details["namespace"], r.values["namespaceObject"] = metadata["namespace"], r.namespaceValue(metadata["namespace"])
+	} else if isNamespace(r.object) {
+		details["namespace"] = metadata["name"]
+	}
+	return r.values
+}
+
+func (r *request) namespaceValue(name any) map[string]any {
+	namespace := map[string]any{"metadata": map[string]any{"name": name, "labels": unknown(), "annotations": unknown()}}
+	if r.namespaceObject != nil && !r.namespaceUnknown() {
+		namespace = admitted(r.namespaceObject)
+	}
+	namespace["spec"], namespace["status"] = map[string]any{"finalizers": []any{"kubernetes"}}, map[string]any{"phase": "Active"}
+	return namespace
+}
+
+// unknown is a value that only the cluster knows. CEL carries it through to an
+// unknown result, unless the rest of the expression settles the matter.
+func unknown() any { return types.NewUnknown(0, nil) }
+
+// native converts a value for CEL. Like the API server, it drops null fields.
+func native(v *models.Value) any {
+	switch v.Kind {
+	case models.KindString:
+		return v.Text
+	case models.KindBool:
+		return v.IsTrue()
+	case models.KindInt, models.KindFloat:
+		if n, fits := v.Int64(); fits {
+			return n
+		}
+		number, _ := strconv.ParseFloat(v.Text, 64)
+		return number
+	case models.KindList:
+		items := make([]any, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = native(item)
+		}
+		return items
+	case models.KindMap:
+		fields := make(map[string]any, len(v.Fields))
+		for _, field := range v.Fields {
+			if field.Value.IsSet() {
+				fields[field.Key] = native(field.Value)
+			}
+		}
+		return fields
+	case models.KindUnknown:
+		return unknown()
+	default:
+		return nil
+	}
+}
