@@ -1,0 +1,7 @@
+// Package kcl holds all that svcc knows about KCL: the embedded schemas, finding
+// packages, evaluating them, and tracing results back to their source.
+//
+// The KCL runtime can crash its process, cannot be interrupted and has no
+// sandbox, so a [Pool] runs it in workers: the same executable, started again.
+// A program that uses a Pool must call [RunWorker] at the top of main.
+package kcl

@@ -1,0 +1,211 @@
+package kcl
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// Evaluation is what a package evaluated to. It is plain data, and unless it has
+// findings it holds no paths. [Package.Read] finds the objects in it.
+type Evaluation struct {
+	// Output is a sequence of JSON documents. It is "" if the package failed.
+	Output string
+	// Untyped is Output without the _type keys that KCL adds to instances. It is
+	// set only where the program may have written such keys itself.
+	Untyped string
+	// Streamed is set when Output may come straight from manifests.yaml_stream.
+	Streamed bool
+	// DeclaresSchemas is set when the program may have subclasses of ours.
+	DeclaresSchemas bool
+	// Printed is what print() wrote.
+	Printed  string
+	Findings []models.Finding
+	// Transient is set when the findings depend on the machine or its limits,
+	// as a timeout does, and so must not be cached.
+	Transient bool
+}
+
+// Evaluate runs a package. Whatever is wrong with the package is a finding; the
+// error is for when svcc itself cannot work, or the context ends.
+func (p *Pool) Evaluate(ctx context.Context, pkg *Package) (*Evaluation, error) {
+	findings := slices.Clone(pkg.Findings)
+	if hasError(findings) {
+		return &Evaluation{Findings: findings}, nil
+	}
+	inputs := p.options.Scanner.Scan(pkg)
+	findings = slices.Concat(findings, inputs.Findings, unreadableSources(pkg, inputs))
+	if !p.options.AllowHostAccess {
+		findings = append(findings, p.sandbox().refusals(pkg, inputs, canConfine())...)
+	}
+	if hasError(findings) {
+		return &Evaluation{Findings: findings, Transient: true}, nil
+	}
+
+	evaluation, err := p.newProgram(pkg, inputs).evaluate(ctx)
+	if end, died := errors.AsType[*death](err); died {
+		evaluation, err = &Evaluation{Findings: []models.Finding{p.deathFinding(pkg, end)}, Transient: true}, nil
+		if !end.timedOut && !end.outOfMemory {
+			// If a damaged library was the cause, the next worker gets a sound one.
+			_, err = p.store.library(true)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	evaluation.Findings = append(findings, evaluation.Findings...)
+	return evaluation, nil
+}
+
+func hasError(findings []models.Finding) bool {
+	return slices.ContainsFunc(findings, func(f models.Finding) bool { return f.Severity == models.Error })
+}
+
+func (p *program) evaluate(ctx context.Context) (*Evaluation, error) {
+	var reply *response
+	for _, next := range p.attempts() {
+		var err error
+		if reply, err = p.run(ctx, next); err != nil {
+			return nil, err
+		}
+		if reply.succeeded() {
+			return p.success(ctx, next, reply)
+		}
+		if !p.supplyService && p.lacksService(reply) {
+			p.supplyService = true
+			return p.evaluate(ctx)
+		}
+	}
+	findings, err := p.explain(ctx, reply)
+	if err != nil {
+		return nil, err
+	}
+	denied := slices.ContainsFunc(findings, func(f models.Finding) bool { return f.Rule == ruleHostAccess })
+	return &Evaluation{Printed: reply.Printed, Findings: findings, Transient: denied}, nil
+}
+
+// succeeded never takes an empty result for one: that is how a panic looks.
+func (r *response) succeeded() bool {
+	return r.Output != "" && r.CompileError == "" && r.RuntimeError == ""
+}
+
+func (p *program) success(ctx context.Context, a attempt, reply *response) (*Evaluation, error) {
+	evaluation := &Evaluation{
+		Output: reply.Output, Printed: reply.Printed,
+		Streamed: p.streams && !a.captured, DeclaresSchemas: p.declaresSchemas,
+	}
+	if p.mayWriteTypeKey && strings.Contains(reply.Output, `"`+typeKey+`"`) {
+		a.untyped = true
+		untyped, err := p.run(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+		evaluation.Untyped = untyped.Output
+	}
+	return evaluation, nil
+}
+
+// lacksService reports whether an entry uses the name Service with nothing of
+// that name in scope.
+func (p *program) lacksService(reply *response) bool {
+	if !strings.Contains(reply.CompileError, "'Service'") {
+		return false
+	}
+	diagnostics := parseDiagnostics(reply.CompileError)
+	return !slices.ContainsFunc(diagnostics, diagnostic.isSyntax) && slices.ContainsFunc(diagnostics, func(d diagnostic) bool {
+		return slices.ContainsFunc(d.labels, func(l label) bool {
+			file := p.sourceAt(l.File)
+			return strings.HasPrefix(l.message, "name 'Service' is not defined") && file != nil && p.isEntry(file.Path)
+		})
+	})
+}
+
+// unreadableSources catches what KCL would skip silently or wait on forever.
+func unreadableSources(pkg *Package, inputs *Inputs) []models.Finding {
+	var findings []models.Finding
+	for _, file := range inputs.Files {
+		isEntry, name := len(pkg.Files) == 0 && file == inputs.Files[0] || slices.Contains(pkg.Files, file.Path), filepath.Base(file.Path)
+		reason := file.Err
+		if pathErr, ok := errors.AsType[*fs.PathError](reason); ok {
+			reason = pathErr.Err
+		}
+		switch {
+		case reason != nil && (isEntry || IsSource(file.Path)):
+			finding := packageError(pkg, ruleUnreadable, fmt.Sprintf("needs %s, which cannot be read: %v", name, reason),
+				"make it a readable UTF-8 file, or take it out of the package")
+			finding.File = file.Path
+			findings = append(findings, finding)
+		case file.Recoded && !isEntry:
+			finding := packageError(pkg, ruleUnreadable, "imports "+name+", which is UTF-16", "save the file as UTF-8")
+			finding.File = file.Path
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// packageError is a finding about a package as a whole.
+func packageError(pkg *Package, rule, predicate, help string) models.Finding {
+	return models.Finding{
+		Rule: rule, Severity: models.Error, Help: help,
+		Message:  fmt.Sprintf("package %q %s", pkg.Source.Name, predicate),
+		Position: models.Position{File: pkg.Source.File},
+	}
+}
+
+func (p *Pool) deathFinding(pkg *Package, end *death) models.Finding {
+	switch {
+	case end.timedOut:
+		return packageError(pkg, ruleTimeout, "did not finish within "+p.options.Timeout.String(),
+			"look for a comprehension or recursion that is far larger than meant, or raise --timeout")
+	case end.outOfMemory:
+		return packageError(pkg, ruleMemory, fmt.Sprintf("needs more than the limit of %d MiB of memory", p.options.MemoryLimit>>20),
+			"look for a comprehension or range that is far larger than meant, or split the package")
+	case end.stackOverflow:
+		return packageError(pkg, ruleCrash, "overflowed the stack of the KCL runtime",
+			"look for a lambda or schema that calls itself without end; nesting can go about 2,000 levels deep")
+	default:
+		return packageError(pkg, ruleCrash, "was being evaluated when the KCL runtime stopped ("+end.status+")",
+			"run again; if the system killed it for lack of memory, lower --jobs")
+	}
+}
+
+// explainSilence finds the line that made KCL's parser panic, of which the
+// runtime says nothing, by parsing ever shorter beginnings of the file.
+func (p *program) explainSilence(ctx context.Context) (models.Finding, error) {
+	for _, file := range p.inputs.Files {
+		lines := bytes.SplitAfter(file.Content, []byte("\n"))
+		sound, broken := 0, len(lines)+1
+		for count := len(lines); broken-sound > 1; count = (sound + broken) / 2 {
+			reply, err := p.pool.call(ctx, parseRequest(bytes.Join(lines[:count], nil)))
+			if err != nil {
+				return models.Finding{}, err
+			}
+			if reply.Outline == nil {
+				broken = count
+			} else {
+				sound = count
+			}
+		}
+		if broken <= len(lines) {
+			finding := packageError(p.pkg, ruleSyntax, "has a line that KCL's parser gives up on",
+				"look for a string that is not closed, or a number where a type belongs")
+			line := lines[broken-1]
+			finding.Position = models.Position{File: file.Path, Line: broken, Column: blanksEnd(line, 0) + 1}
+			return finding, nil
+		}
+	}
+	return packageError(p.pkg, ruleCrash, "gave no result, and the KCL runtime gave no reason",
+		"check any -O and -S expressions, then take statements out until it evaluates to find the cause"), nil
+}
+
+func parseRequest(source []byte) *request {
+	return &request{Source: string(source), Grants: grants{Confined: true}}
+}

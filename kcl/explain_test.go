@@ -1,0 +1,83 @@
+package kcl
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestErrorsAreAtTheUsersLine(t *testing.T) {
+	pool := testPool(t, PoolOptions{})
+	for _, test := range []struct{ name, source, want string }{
+		{"all compile errors", "s = svcc.Service {\n    selecter = {}\n    ports = [{prot = 1, port = \"80\"}]\n}",
+			`main.k:3:5 error kcl/unknown-attribute: Service has no attribute "selecter"; did you mean "selector"?` + "\n" +
+				`main.k:4:15 error kcl/unknown-attribute: ServicePort has no attribute "prot"; did you mean "port"?` + "\n" +
+				`main.k:4:25 error kcl/type: expected int, got str(80)`},
+		{"syntax", "s = svcc.Service {\n\tname = \"é\" +* 3\n}\nx = y", `main.k:3:14 error kcl/syntax: expected one of ["identifier", "literal", "(", "[", "{"] got *`},
+		{"parser panic", "a = 1\nb = \"x${a}é\nc = 2", `main.k:3:1 error kcl/syntax: package "app" has a line that KCL's parser gives up on`},
+		{"parser panic in a type", "a = 1\nb: 0x1 = 1", `main.k:3:1 error kcl/syntax: package "app" has a line that KCL's parser gives up on`},
+		{"import", "import nope.x\na = x.y", `main.k:2:1 error kcl/import: cannot find the module "nope.x"`},
+		{"schema name", "a = svcc.Servce {}", `main.k:2:5 error kcl/compile: svcc has no schema "Servce"; did you mean "Service"?`},
+		{"supplied Service", "a = Service {\n  nmae = \"x\"\n}", `main.k:3:3 error kcl/unknown-attribute: Service has no attribute "nmae"; did you mean "name"?`},
+		{"captured statement", `svcc.Service {name = 1}`, `main.k:2:15 error kcl/type: expected str, got int(1)`},
+		{"assert", "if True:\n    assert False, \"no\\nway\"", "main.k:3:5 error kcl/assertion: assertion failed: no way"},
+		{"check", "schema A:\n    n: int\n    check:\n        n > 1, \"too small\"\na = A {n = 1}", "main.k:6:5 error kcl/assertion: check failed: too small"},
+		{"index", "a = [1][3]", "main.k:2:1 error kcl/runtime: list index out of range: 3"},
+		{"types at run time", "_v = lambda x -> any { x }\ns = svcc.Service {\n    labels.version = _v(1.5)\n    ports = [{port = 1}, {\n        port = _v(\"80\")\n    }, _v({prot = 1})]\n}",
+			"main.k:4:5 error kcl/type: labels.version: expected str, got float (1.5)\n" +
+				`main.k:6:9 error kcl/type: ports[1].port: expected int, got str ("80")` + "\n" +
+				`main.k:7:12 error kcl/unknown-attribute: ServicePort has no attribute "prot"; did you mean "port"?`},
+		{"unknown attribute at run time", "_v = lambda x -> any { x }\ns = svcc.Service {\n    **_v({nam = \"a\"})\n}",
+			`main.k:4:11 error kcl/unknown-attribute: Service has no attribute "nam"; did you mean "name"?`},
+		{"recursion", "_f = lambda n: int -> int { _f(n + 1) }\na = _f(0)", `main.k:0:0 error kcl/crash: package "app" overflowed the stack of the KCL runtime`},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			expectResult(t, compile(t, pool, packageOf(t, "import svcc\n"+test.source)), test.want)
+		})
+	}
+}
+
+func TestErrorsInOtherSources(t *testing.T) {
+	pool := testPool(t, PoolOptions{})
+	inline := func(source string) *Package {
+		pkg, err := Inline("<source>", source, Request{Dir: sourceTree(t, map[string]string{"main.k": "unrelated = 1"})})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return pkg
+	}
+	withOverride := packageOf(t, "a = 1")
+	withOverride.Overrides = []string{"a"}
+	missing := packageOf(t, "a = 1")
+	missing.Files = append(missing.Files, missing.Dir+"/gone.k")
+	for want, pkg := range map[string]*Package{
+		`<source>:2:19 error kcl/type: expected str, got int(1)`:   inline("import svcc\ns = svcc.Service {name = 1}"),
+		`<source>:2:1 error kcl/runtime: list index out of range`:  inline("a = [1]\nb = a[2]"),
+		`<source>:1:7 error kcl/syntax: expected one of`:           inline("a = [1"),
+		`main.k:2:19 error kcl/type: expected str, got int(1)`:     packageOf(t, inUTF16("import svcc\ns = svcc.Service {name = 1}")),
+		`main.k:2:19 error kcl/type: expected str, got int(2)`:     packageIn(t, "a[1]:b", map[string]string{"a[1]:b/main.k": "import svcc\ns = svcc.Service {name = 2}"}),
+		`lib.k:1:5 error kcl/compile: name 'y' is not defined`:     packageIn(t, "app", map[string]string{"app/main.k": "import lib\na = lib.x", "app/lib/lib.k": "x = y"}),
+		`lib.k:0:0 error kcl/unreadable-source: package "app" imp`: packageIn(t, "app", map[string]string{"app/main.k": "import lib\na = lib.x", "app/lib/lib.k": inUTF16("x = 1")}),
+		`gone.k:0:0 error kcl/unreadable-source: package "app"`:    missing,
+		`main.k:0:0 error kcl/compile: package "app" cannot be`:    withOverride,
+	} {
+		if got := describe(compile(t, pool, pkg)); !strings.HasPrefix(got, want) || strings.Contains(got, "\n") {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestRuleExamples(t *testing.T) {
+	pool := testPool(t, PoolOptions{})
+	for _, rule := range evaluationRules() {
+		expectNothing := compile(t, pool, packageOf(t, rule.Good))
+		if len(expectNothing.Findings) > 0 {
+			t.Errorf("%s: the good example gives %s", rule.ID, describe(expectNothing))
+		}
+		if rule.ID == ruleTimeout || rule.ID == ruleMemory || rule.ID == ruleUnreadable {
+			continue // These need lower limits or another encoding, and have their own tests.
+		}
+		if result := compile(t, pool, packageOf(t, rule.Bad)); len(result.Findings) != 1 || result.Findings[0].Rule != rule.ID || result.Findings[0].Help == "" {
+			t.Errorf("%s: the bad example gives %s", rule.ID, describe(result))
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package kcl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// findMismatches places the wrong types that KCL meets only at run time, and
+// then blames on the schema's file without naming the value. It evaluates the
+// program against a schema that takes anything, and compares the types itself.
+func (p *program) findMismatches(ctx context.Context, complaint string) ([]models.Finding, error) {
+	if p.ownCopy != "" {
+		return nil, nil
+	}
+	reply, err := p.run(ctx, p.preferred(moduleForm{kind: formLoose}))
+	if _, died := errors.AsType[*death](err); died || err == nil && !reply.succeeded() {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	documents, _ := models.ParseGeneratedJSON([]byte(reply.Output)) // What can be read is enough.
+	search := mismatchSearch{source: p.pkg.Source, complaint: complaint}
+	for _, document := range documents {
+		search.visit(document)
+	}
+	sites := make([]models.Site, len(search.findings))
+	for i, finding := range search.findings {
+		sites[i] = finding.Site
+	}
+	positions, err := p.pool.Locate(ctx, &Result{Documents: documents, pkg: p.pkg}, sites)
+	if err != nil {
+		return nil, err
+	}
+	var findings []models.Finding
+	seen := map[string]bool{}
+	for i, finding := range search.findings {
+		finding.Site, finding.Position = models.Site{}, positions[i]
+		if key := fmt.Sprint(finding.Position, finding.Message); !seen[key] {
+			seen[key], findings = true, append(findings, finding)
+		}
+	}
+	return findings, nil
+}
+
+type mismatchSearch struct {
+	source *models.Source
+	// complaint is KCL's own message.
+	complaint string
+	findings  []models.Finding
+}
+
+func (s *mismatchSearch) visit(value *models.Value) {
+	if schema := embeddedModule().schemas[value.Get(markerKey).Str()]; schema != nil {
+		s.checkAttributes(value, schema, nil)
+		return
+	}
+	for _, item := range value.Elements() {
+		s.visit(item)
+	}
+	for _, field := range value.Entries() {
+		s.visit(field.Value)
+	}
+}
+
+func (s *mismatchSearch) report(value *models.Value, rule, message, help string) {
+	s.findings = append(s.findings, findingAt(s.source, value, rule, models.Error, message, help))
+}
+
+func (s *mismatchSearch) checkAttributes(instance *models.Value, schema *schemaDef, path models.Path) {
+	for _, field := range instance.Entries() {
+		if i, known := schema.index[field.Key]; known {
+			s.check(field.Value, schema.attributes[i].typ, path.Key(field.Key))
+			continue
+		}
+		// At the top, an unknown attribute may be a subclass's own.
+		if !isPrivate(field.Key) && (len(path) > 0 && schema.marker == "" || strings.Contains(s.complaint, "'"+field.Key+"'")) {
+			message, help := unknownAttribute(field.Key, schema.name, nil)
+			s.report(field.Value, ruleUnknownAttribute, message, help)
+		}
+	}
+}
+
+func (s *mismatchSearch) check(value *models.Value, typ string, path models.Path) {
+	schema := embeddedModule().schemas[typ]
+	switch {
+	case !value.IsSet() || typ == "" || typ == "any":
+	case schema != nil && value.Is(models.KindMap):
+		s.checkAttributes(value, schema, path)
+	case typ[0] == '[' && value.Is(models.KindList):
+		for i, item := range value.Items {
+			s.check(item, typ[1:len(typ)-1], path.Index(i))
+		}
+	case typ[0] == '{' && value.Is(models.KindMap):
+		_, element, _ := strings.Cut(typ[1:len(typ)-1], ":")
+		for _, field := range value.Fields {
+			s.check(field.Value, strings.TrimSpace(element), path.Key(field.Key))
+		}
+	default:
+		actual := kclTypeOf(value)
+		for alternative := range strings.SplitSeq(typ, "|") {
+			alternative = strings.TrimSpace(alternative)
+			if actual == "list" && strings.HasPrefix(alternative, "[") && strings.HasSuffix(alternative, "]") {
+				s.check(value, alternative, path)
+				return
+			}
+			if alternative == actual || alternative == "float" && actual == "int" {
+				return
+			}
+		}
+		mismatch := "expected " + typ + ", got " + actual
+		message := path.String() + ": " + mismatch
+		if value.Text != "" && len(value.Text) < 80 {
+			message += " (" + value.JSON() + ")"
+		}
+		s.report(value, ruleType, message, typeHelp(mismatch))
+	}
+}
+
+func kclTypeOf(value *models.Value) string {
+	switch value.Kind {
+	case models.KindString:
+		return "str"
+	case models.KindInt:
+		return "int"
+	case models.KindFloat:
+		return "float"
+	case models.KindBool:
+		return "bool"
+	case models.KindList:
+		return "list"
+	default:
+		return "dict"
+	}
+}

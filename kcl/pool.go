@@ -1,0 +1,206 @@
+package kcl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+)
+
+// The limits on one package, where PoolOptions sets none.
+const (
+	DefaultTimeout     = time.Minute
+	DefaultMemoryLimit = 2 << 30
+)
+
+// PoolOptions configures a [Pool]. Zero values are the defaults.
+type PoolOptions struct {
+	// Workers is the most processes to run. The default is one for each CPU.
+	Workers int
+	// Timeout limits one evaluation, and MemoryLimit one worker, in bytes.
+	Timeout     time.Duration
+	MemoryLimit int64
+	// CacheDir is where the KCL library and the schemas are unpacked. If it is
+	// "" or cannot be written, a temporary directory is used.
+	CacheDir string
+	// AllowHostAccess lifts the sandbox: programs may then write and delete
+	// files, read any file, and see the environment.
+	AllowHostAccess bool
+	// Readable are the absolute directories and files that programs may read,
+	// besides their own package, its root and its dependencies.
+	Readable []string
+	// Scanner reads the sources. A caller that keys a cache on a scan passes its
+	// own, so that the text it hashed is the text that is evaluated.
+	Scanner *Scanner
+}
+
+// Pool evaluates KCL in worker processes. It reads each source once, so it
+// serves one run. It is safe for concurrent use.
+type Pool struct {
+	options PoolOptions
+	store   store
+	// turns holds a token for each call in progress.
+	turns chan struct{}
+
+	libraryDir func() (string, error)
+	sandbox    func() *sandbox
+	modules    memo[moduleForm, unpackedModule]
+	facts      memo[*InputFile, *sourceFacts]
+	outlines   memo[*InputFile, *outlineSlot]
+
+	mu   sync.Mutex
+	idle []*process
+}
+
+// NewPool returns a pool. Workers start when they are first needed.
+func NewPool(options PoolOptions) *Pool {
+	if options.Workers <= 0 {
+		options.Workers = runtime.GOMAXPROCS(0)
+	}
+	options.Timeout = cmp.Or(max(options.Timeout, 0), DefaultTimeout)
+	options.MemoryLimit = cmp.Or(max(options.MemoryLimit, 0), DefaultMemoryLimit)
+	options.Scanner = cmp.Or(options.Scanner, NewScanner())
+	p := &Pool{options: options, turns: make(chan struct{}, options.Workers)}
+	if options.CacheDir != "" {
+		p.store.cacheDir, _ = filepath.Abs(options.CacheDir) // On failure, a temporary directory serves.
+	}
+	p.libraryDir = sync.OnceValues(func() (string, error) { return p.store.library(false) })
+	p.sandbox = sync.OnceValue(p.newSandbox)
+	return p
+}
+
+// Close stops the workers and removes temporary files. Calls must have returned.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, worker := range p.idle {
+		_ = worker.command.Process.Kill() // All at once, so that the waits overlap.
+	}
+	for _, worker := range p.idle {
+		worker.stop()
+	}
+	p.idle = nil
+	p.store.close()
+}
+
+// call has a worker answer the request. The error is a *death if the request
+// is to blame.
+func (p *Pool) call(ctx context.Context, r *request) (*response, error) {
+	select {
+	case p.turns <- struct{}{}:
+		defer func() { <-p.turns }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	worker := p.takeIdle()
+	for {
+		if worker == nil {
+			var err error
+			if worker, err = p.start(ctx); err != nil {
+				return nil, err
+			}
+		}
+		reply, err := worker.call(ctx, p.options.Timeout, r)
+		if end, died := errors.AsType[*death](err); died && worker.used && !end.timedOut && !end.outOfMemory {
+			// It may have been killed while idle, or harmed by an earlier program.
+			worker = nil
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		p.release(worker, reply.Bloated)
+		if reply.Fault != "" {
+			return nil, errors.New(reply.Fault)
+		}
+		return reply, nil
+	}
+}
+
+func (p *Pool) takeIdle() *process {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := len(p.idle) - 1
+	if last < 0 {
+		return nil
+	}
+	worker := p.idle[last]
+	p.idle = p.idle[:last]
+	return worker
+}
+
+func (p *Pool) release(worker *process, retire bool) {
+	if retire {
+		worker.stop()
+		return
+	}
+	worker.used = true
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, worker)
+}
+
+func (p *Pool) start(ctx context.Context) (*process, error) {
+	dir, err := p.libraryDir()
+	if err != nil {
+		return nil, err
+	}
+	worker, err := startProcess(ctx, &p.options, dir)
+	if _, died := errors.AsType[*death](err); died {
+		// The library may be damaged in a way that its size and time do not show.
+		if dir, err = p.store.library(true); err != nil {
+			return nil, err
+		}
+		worker, err = startProcess(ctx, &p.options, dir)
+	}
+	if err != nil && ctx.Err() == nil {
+		// Not wrapped: this death is no package's fault.
+		return nil, fmt.Errorf("cannot start the KCL runtime from %s: %s", dir, err.Error())
+	}
+	return worker, err
+}
+
+// moduleForm names one of the modules that we serve to programs.
+type moduleForm struct {
+	kind formKind
+	// attributes is what a lean form has, and path is what a shim stands for.
+	attributes attributeSet
+	path       string
+}
+
+type formKind int
+
+const (
+	formFull formKind = iota
+	formLean
+	formLoose
+	formKonfigShim
+)
+
+type unpackedModule struct {
+	dir string
+	err error
+}
+
+func (p *Pool) moduleDir(form moduleForm) (string, error) {
+	unpacked := p.modules.get(form, func() unpackedModule {
+		module := embeddedModule()
+		files := module.files
+		switch form.kind {
+		case formLean:
+			files = module.leanForm(form.attributes)
+		case formLoose:
+			files = module.looseForm()
+		case formKonfigShim:
+			files = konfigShim(form.path)
+		}
+		dir, err := p.store.module(files)
+		// KCL reports files by their real paths.
+		return unpackedModule{p.options.Scanner.tree.realDir(dir), err}
+	})
+	return unpacked.dir, unpacked.err
+}

@@ -1,0 +1,147 @@
+package kcl
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+const (
+	soundProgram   = "import svcc\ns = svcc.Service {name = \"a\"}"
+	soundResult    = "{Service metadata:{name:a}}"
+	endlessProgram = "_r = range(2000)\nn = [a for a in _r for b in _r for c in _r if c < 0]"
+)
+
+func TestLimitsStopOnlyTheirPackage(t *testing.T) {
+	pool := testPool(t, PoolOptions{Workers: 1, MemoryLimit: 200 << 20})
+	expectResult(t, compile(t, pool, packageOf(t, "n = range(10000000000)")),
+		`main.k:0:0 error kcl/out-of-memory: package "app" needs more than the limit of 200 MiB of memory`)
+	expectResult(t, compile(t, pool, packageOf(t, soundProgram)), soundResult)
+
+	pool.options.Timeout = 100 * time.Millisecond
+	expectResult(t, compile(t, pool, packageOf(t, endlessProgram)), `main.k:0:0 error kcl/timeout: package "app" did not finish within 100ms`)
+	pool.options.Timeout = DefaultTimeout
+	expectResult(t, compile(t, pool, packageOf(t, soundProgram)), soundResult)
+}
+
+func TestCancellingIsAnError(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if _, err := testPool(t, PoolOptions{}).Evaluate(ctx, packageOf(t, endlessProgram)); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestKilledWorkerIsReplaced(t *testing.T) {
+	pool := testPool(t, PoolOptions{Workers: 1})
+	compile(t, pool, packageOf(t, soundProgram))
+	if err := pool.idle[0].command.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	expectResult(t, compile(t, pool, packageOf(t, soundProgram)), soundResult)
+}
+
+func TestConcurrentErrorsStayApart(t *testing.T) {
+	pool := testPool(t, PoolOptions{Workers: 3})
+	var group sync.WaitGroup
+	for i := range 30 {
+		pkg := packageOf(t, fmt.Sprintf("assert False, \"%d\"", i))
+		group.Go(func() {
+			expectResult(t, compile(t, pool, pkg), fmt.Sprintf("main.k:1:1 error kcl/assertion: assertion failed: %d", i))
+		})
+	}
+	group.Wait()
+	if len(pool.idle) > 3 {
+		t.Errorf("%d workers", len(pool.idle))
+	}
+}
+
+// However a parent dies, its end of the pipe closes.
+func TestBusyWorkerEndsWithItsInput(t *testing.T) {
+	pool := testPool(t, PoolOptions{})
+	dir, err := pool.libraryDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	worker := exec.CommandContext(t.Context(), os.Args[0])
+	var input strings.Builder
+	endless := &request{Exec: &execRequest{Dir: dir, Files: []string{"main.k"}, Sources: []string{endlessProgram}}}
+	if err := gob.NewEncoder(&input).Encode(endless); err != nil {
+		t.Fatal(err)
+	}
+	worker.Env, worker.Stdin, worker.Stdout = workerEnvironment(&pool.options, dir), strings.NewReader(input.String()), io.Discard
+	if err := worker.Run(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestUnpackedFilesHeal(t *testing.T) {
+	cache := t.TempDir()
+	build := func() {
+		t.Helper()
+		pool := NewPool(PoolOptions{CacheDir: cache})
+		defer pool.Close()
+		expectResult(t, compile(t, pool, packageOf(t, soundProgram)), soundResult)
+	}
+	only := func(pattern string) string {
+		t.Helper()
+		paths, _ := filepath.Glob(filepath.Join(cache, pattern))
+		if len(paths) != 1 {
+			t.Fatalf("%s: %v", pattern, paths)
+		}
+		return paths[0]
+	}
+	var group sync.WaitGroup
+	group.Go(build)
+	group.Go(build)
+	group.Wait()
+	library, schema := only("kcl-*/"+libraryName()), only("modules/*/lean.k")
+	info, err := os.Stat(library)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, damage := range []func() error{
+		func() error { return os.Truncate(library, 1<<20) },
+		func() error {
+			return errors.Join(os.WriteFile(library, make([]byte, info.Size()), 0o644), os.Chtimes(library, info.ModTime(), info.ModTime()))
+		},
+		func() error { return os.WriteFile(schema, []byte("schema Service:\n    name?: str\n"), 0o644) },
+	} {
+		if err := damage(); err != nil {
+			t.Fatal(err)
+		}
+		build()
+	}
+}
+
+func TestUnusableCacheAndNoHome(t *testing.T) {
+	temp := t.TempDir()
+	pkg, cache := packageOf(t, soundProgram), filepath.Join(sourceTree(t, map[string]string{"file": ""}), "file", "cache")
+	t.Setenv("HOME", "")
+	t.Setenv("TMPDIR", temp)
+	pool := NewPool(PoolOptions{CacheDir: cache, AllowHostAccess: true})
+	expectResult(t, compile(t, pool, pkg), soundResult)
+	pool.Close()
+	if left, _ := os.ReadDir(temp); len(left) > 0 {
+		t.Errorf("left %v", left)
+	}
+}
+
+func BenchmarkEvaluateAndRead(b *testing.B) {
+	pkg := packageOf(b, `import svcc
+web = svcc.Service {name = "web", namespace = "shop", selector = {app = "web"}, ports = [{name = "a", port = 80}, {name = "b", port = 81}]}`)
+	pool := testPool(b, PoolOptions{})
+	compile(b, pool, pkg)
+	for b.Loop() {
+		compile(b, pool, pkg)
+	}
+}

@@ -1,0 +1,237 @@
+package kcl
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	// spareModuleName serves our module where the name svcc is taken by
+	// something that is not KCL, such as the executable.
+	spareModuleName = "svcc_embedded"
+	// inlineFileName is what KCL calls a source that is in no file.
+	inlineFileName = "svcc-inline-source.k"
+)
+
+// program is a package made ready for the runtime.
+type program struct {
+	pool   *Pool
+	pkg    *Package
+	inputs *Inputs
+	sourceFacts
+
+	entries []*InputFile
+	// sources are the entries with their imports redirected, and captured are
+	// the sources with their output captured, or nil if none needs or allows it.
+	sources, captured []string
+	// streams is set when the program names manifests.yaml_stream.
+	streams bool
+
+	// module is the name under which svcc's schemas are imported. ownCopy is
+	// where the user keeps them, if we are not to serve them.
+	module, ownCopy string
+	// shims are the konfig import paths that imported files need.
+	shims []string
+	// supplyService declares Service for a program that uses it with no import.
+	supplyService bool
+}
+
+func (p *Pool) newProgram(pkg *Package, inputs *Inputs) *program {
+	prog := &program{pool: p, pkg: pkg, inputs: inputs, entries: entriesOf(p.options.Scanner, pkg, inputs)}
+	streamCalls := 0
+	for _, file := range inputs.Files {
+		prog.merge(p.facts.get(file, func() *sourceFacts { return factsOf(file.Content) }))
+		streamCalls += countStreamCalls(file.Content)
+	}
+	for _, option := range pkg.Options {
+		prog.merge(factsOf([]byte(option.Value)))
+	}
+	for _, expression := range slices.Concat(pkg.Overrides, pkg.Selectors) {
+		prog.merge(factsOf([]byte(expression)))
+	}
+	prog.chooseModule()
+	prog.streams = streamCalls > 0
+
+	changed := false
+	for i, entry := range prog.entries {
+		source := prog.redirectImports(entry)
+		captured, taken := captureOutput(source, i, entry.imports)
+		prog.sources, prog.captured = append(prog.sources, string(source)), append(prog.captured, string(captured))
+		changed, streamCalls = changed || len(captured) != len(source), streamCalls-taken
+	}
+	// Selectors and DisableNone act on variables, and not on a stream.
+	if !changed || streamCalls != 0 || len(pkg.Selectors) > 0 || pkg.DisableNone && prog.streams {
+		prog.captured = nil
+	}
+	for _, found := range inputs.Imports {
+		if !found.Resolved && isKonfigServicePath(found.Path) && !prog.isEntry(found.File) && !slices.Contains(prog.shims, found.Path) {
+			prog.shims = append(prog.shims, found.Path)
+		}
+	}
+	return prog
+}
+
+func entriesOf(scanner *Scanner, pkg *Package, inputs *Inputs) []*InputFile {
+	if len(pkg.Files) == 0 {
+		return inputs.Files[:1]
+	}
+	entries := make([]*InputFile, len(pkg.Files))
+	for i, path := range pkg.Files {
+		entries[i] = scanner.file(path)
+	}
+	return entries
+}
+
+func (p *program) isEntry(path string) bool {
+	return slices.ContainsFunc(p.entries, func(entry *InputFile) bool { return entry.Path == path })
+}
+
+// chooseModule lets a copy of the user's win over ours.
+func (p *program) chooseModule() {
+	p.module = moduleName
+	if dir, declared := p.pkg.External[moduleName]; declared {
+		p.ownCopy = dir
+		return
+	}
+	scanner := p.pool.options.Scanner
+	path := filepath.Join(scanner.tree.realDir(p.pkg.Root), moduleName)
+	for _, found := range p.inputs.Imports {
+		if found.Path == moduleName && found.Target != "" {
+			path = strings.TrimSuffix(found.Target, ".k")
+		}
+	}
+	switch target := scanner.target(path); {
+	case target.path == "":
+	case slices.ContainsFunc(target.files, p.isLibraryFile):
+		p.ownCopy = target.path
+	default:
+		p.module = spareModuleName
+	}
+}
+
+// isLibraryFile tells a copy of the module from a namesake: the executable, or
+// a package that happens to be called svcc and imports the real one.
+func (p *program) isLibraryFile(file *InputFile) bool {
+	return file.Err == nil && !slices.ContainsFunc(file.imports, func(s importStatement) bool { return s.path == moduleName })
+}
+
+// redirectImports points an entry's imports of svcc, and of a konfig that is not
+// there, at our module. Unlike a shim, this cannot hide the user's own `base`.
+func (p *program) redirectImports(entry *InputFile) []byte {
+	var lines [][]byte
+	for _, found := range p.inputs.Imports {
+		absentKonfig := !found.Resolved && isKonfigServicePath(found.Path)
+		if found.File != entry.Path || !absentKonfig && (found.Path != moduleName || p.module == moduleName) {
+			continue
+		}
+		if lines == nil {
+			lines = bytes.SplitAfter(entry.Content, []byte("\n"))
+		}
+		before, after, whole := bytes.Cut(lines[found.Line-1], []byte(found.Path))
+		if !whole {
+			continue
+		}
+		replacement := p.module
+		if !bytes.HasPrefix(bytes.TrimSpace(after), []byte("as")) {
+			replacement += " as " + found.Path[strings.LastIndexByte(found.Path, '.')+1:]
+		}
+		lines[found.Line-1] = slices.Concat(before, []byte(replacement), after)
+	}
+	if lines == nil {
+		return entry.Content
+	}
+	return bytes.Join(lines, nil)
+}
+
+// attempt is one way to evaluate a program.
+type attempt struct {
+	form    moduleForm
+	sources []string
+	// captured is set when sources have their output captured.
+	captured bool
+	// untyped leaves out the schema names that KCL can add to instances.
+	untyped bool
+}
+
+// attempts lists the ways to try, cheapest first. The last is the program as
+// written against the full schema, so errors are always the real ones.
+func (p *program) attempts() []attempt {
+	reference := attempt{sources: p.sources}
+	var attempts []attempt
+	first := p.preferred(moduleForm{kind: formLean, attributes: p.attributes})
+	if !p.needsFullSchema && p.ownCopy == "" {
+		attempts = append(attempts, first)
+	}
+	if first.captured {
+		attempts = append(attempts, p.preferred(reference.form))
+	}
+	return append(attempts, reference)
+}
+
+func (p *program) preferred(form moduleForm) attempt {
+	if p.captured == nil {
+		return attempt{form: form, sources: p.sources}
+	}
+	return attempt{form: form, sources: p.captured, captured: true}
+}
+
+func (p *program) run(ctx context.Context, a attempt) (*response, error) {
+	modules, err := p.externalModules(a.form)
+	if err != nil {
+		return nil, err
+	}
+	exec := &execRequest{
+		Dir: cmp.Or(p.pkg.Dir, p.pkg.Root), Sources: a.sources, External: modules, TypePaths: !a.untyped,
+		Options: p.pkg.Options, Overrides: p.pkg.Overrides, Selectors: p.pkg.Selectors,
+		DisableNone: p.pkg.DisableNone, SortKeys: p.pkg.SortKeys, StrictRangeCheck: p.pkg.StrictRangeCheck,
+	}
+	for _, entry := range p.entries {
+		exec.Files = append(exec.Files, p.runtimePath(entry))
+	}
+	if p.supplyService {
+		// At the end, so that no line moves. An alias could not be inherited from up there.
+		exec.Sources = slices.Clone(a.sources)
+		exec.Sources[len(a.sources)-1] += "\nimport " + p.module + " as _svcc_module\nschema Service(_svcc_module.Service):\n    \"\"\"\"\"\"\n"
+	}
+	r := &request{Exec: exec}
+	if !p.pool.options.AllowHostAccess {
+		r.Grants = p.pool.sandbox().grants(p.pkg, p.inputs, modules)
+	}
+	return p.pool.call(ctx, r)
+}
+
+// runtimePath is the path by which KCL knows a source.
+func (p *program) runtimePath(file *InputFile) string {
+	if len(p.pkg.Files) == 0 && file == p.entries[0] {
+		return filepath.Join(p.pool.options.Scanner.tree.realDir(p.pkg.Root), inlineFileName)
+	}
+	return file.realPath
+}
+
+func (p *program) externalModules(form moduleForm) ([]externalModule, error) {
+	var modules []externalModule
+	for _, name := range slices.Sorted(maps.Keys(p.pkg.External)) {
+		modules = append(modules, externalModule{name, p.pkg.External[name]})
+	}
+	if p.ownCopy == "" {
+		dir, err := p.pool.moduleDir(form)
+		if err != nil {
+			return nil, err
+		}
+		modules = append(modules, externalModule{p.module, dir})
+	}
+	for _, path := range p.shims {
+		dir, err := p.pool.moduleDir(moduleForm{kind: formKonfigShim, path: path})
+		if err != nil {
+			return nil, err
+		}
+		name, _, _ := strings.Cut(path, ".")
+		modules = append(modules, externalModule{name, dir})
+	}
+	return modules, nil
+}

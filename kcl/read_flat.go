@@ -1,0 +1,142 @@
+package kcl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// visitMarked reads an instance of one of our schemas, and reports whether the
+// value was one.
+func (r *reader) visitMarked(value *models.Value) bool {
+	source := r.pkg.Source
+	switch marker := value.Get(markerKey).Str(); marker {
+	case "Service", "ServicePatch":
+		object := ServiceObject(r.attributesOf(value, marker), source)
+		object.Partial = marker == "ServicePatch"
+		r.Objects = append(r.Objects, object)
+	case "EndpointSlice", "EndpointSlicePatch":
+		object := endpointSliceObject(r.attributesOf(value, marker), source)
+		object.Partial = marker == "EndpointSlicePatch"
+		r.Objects = append(r.Objects, object)
+	case "Services":
+		for _, field := range value.Get("services").Entries() {
+			if !field.Value.Is(models.KindMap) {
+				continue
+			}
+			flat := r.attributesOf(field.Value, "Service")
+			if flat.Get("name") == nil {
+				flat.Fields = slices.Insert(flat.Fields, 0, models.Field{Key: "name", Value: models.String(field.Key).From(field.Value)})
+			}
+			object := ServiceObject(flat, source)
+			object.Partial = field.Value.Get(markerKey).Str() == "ServicePatch"
+			r.Objects = append(r.Objects, object)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// attributesOf returns the attributes that an instance sets, in its schema's
+// order. Those that a subclass adds are its own parameters, and are left out.
+func (r *reader) attributesOf(instance *models.Value, marker string) *models.Value {
+	schema := embeddedModule().schemas[marker]
+	flat := models.Map().From(instance)
+	for _, field := range instance.Fields {
+		switch {
+		case isPrivate(field.Key) || !field.Value.IsSet():
+		case schema.has(field.Key):
+			r.dropUnset(field.Value, schema.attributes[schema.index[field.Key]])
+			flat.Fields = append(flat.Fields, field)
+		case !r.evaluation.DeclaresSchemas || r.types[instance] == moduleName+"."+marker:
+			// No subclass explains it: a dict spread from an instance took it unchecked.
+			message, help := unknownAttribute(field.Key, marker, nil)
+			r.report(field.Value, ruleUnknownAttribute, models.Error, message, help)
+		}
+	}
+	slices.SortFunc(flat.Fields, func(a, b models.Field) int { return schema.index[a.Key] - schema.index[b.Key] })
+	return flat
+}
+
+// dropUnset takes None for unset in the nested schemas of an attribute, and
+// leaves out what their subclasses add. It goes by the declared type, so that
+// the lean form, where some are plain dicts, gives the same.
+func (r *reader) dropUnset(value *models.Value, attribute attributeDef) {
+	if attribute.typ[0] == '[' {
+		attribute.typ = attribute.typ[1 : len(attribute.typ)-1]
+		for _, item := range value.Elements() {
+			r.dropUnset(item, attribute)
+		}
+		return
+	}
+	schema := embeddedModule().schemas[attribute.typ]
+	if element, isMap := strings.CutPrefix(attribute.typ, "{str:"); isMap && element != "}" {
+		attribute.typ = strings.TrimSuffix(element, "}")
+		for _, field := range value.Entries() {
+			r.dropUnset(field.Value, attribute)
+		}
+		return
+	}
+	if schema == nil {
+		r.dropPrivateAttributes(value)
+		return
+	}
+	_, isInstance := r.types[value]
+	value.Fields = slices.DeleteFunc(value.Fields, func(field models.Field) bool {
+		i, known := schema.index[field.Key]
+		if !known {
+			// In a plain dict it is a mistake, which checking or lowering reports.
+			return isInstance || isPrivate(field.Key)
+		}
+		r.dropUnset(field.Value, schema.attributes[i])
+		return !field.Value.IsSet()
+	})
+}
+
+// ServiceObject makes a Service from flat attributes, as the KCL schema has
+// them. Every attribute that Kubernetes does not have goes to Targets.
+func ServiceObject(flat *models.Value, source *models.Source) *models.Object {
+	service := embeddedModule().schemas["Service"]
+	object, rest := flatObject("v1", "Service", flat, source)
+	spec := models.Map().From(flat)
+	for _, field := range rest {
+		if service.has(field.Key) && !isTargetAttribute(field.Key) {
+			spec.Fields = append(spec.Fields, field)
+			continue
+		}
+		if object.Targets == nil {
+			object.Targets = models.Map().From(flat)
+		}
+		object.Targets.Fields = append(object.Targets.Fields, field)
+	}
+	if len(spec.Fields) > 0 {
+		object.Root.Set("spec", spec)
+	}
+	return object
+}
+
+func endpointSliceObject(flat *models.Value, source *models.Source) *models.Object {
+	object, rest := flatObject("discovery.k8s.io/v1", "EndpointSlice", flat, source)
+	object.Root.Fields = append(object.Root.Fields, rest...)
+	return object
+}
+
+// flatObject starts an object, and returns the set attributes that are not metadata.
+func flatObject(apiVersion, kind string, flat *models.Value, source *models.Source) (*models.Object, []models.Field) {
+	metadataSchema := embeddedModule().schemas["Metadata"]
+	metadata := models.Map().From(flat)
+	var rest []models.Field
+	for _, field := range flat.Entries() {
+		switch {
+		case !field.Value.IsSet() || isPrivate(field.Key):
+		case metadataSchema.has(field.Key):
+			metadata.Fields = append(metadata.Fields, field)
+		default:
+			rest = append(rest, field)
+		}
+	}
+	root := models.Map().From(flat).Set("apiVersion", models.String(apiVersion)).Set("kind", models.String(kind)).Set("metadata", metadata)
+	return &models.Object{Root: root, Source: source}, rest
+}

@@ -1,0 +1,156 @@
+package kcl
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// visitProgram finds the objects of a program's whole result: its variables,
+// and the statements that capture.go turned into variables.
+func (r *reader) visitProgram(root *models.Value) {
+	if !root.Is(models.KindMap) {
+		r.visit(root)
+		return
+	}
+	var captures []models.Field
+	variables := models.Map().From(root)
+	for _, field := range root.Fields {
+		if strings.HasPrefix(field.Key, capturePrefix) {
+			captures = append(captures, field)
+		} else if !isPrivate(field.Key) || field.Key == markerKey {
+			variables.Fields = append(variables.Fields, field)
+		}
+	}
+	slices.SortFunc(captures, func(a, b models.Field) int { return cmp.Compare(a.Key, b.Key) })
+	var streams, bare []*models.Value
+	for _, capture := range captures {
+		if capture.Value.Get(markerKey).Str() == streamMarker {
+			streams = append(streams, capture.Value)
+		} else if capture.Value.IsSet() {
+			bare = append(bare, capture.Value)
+		}
+	}
+	if len(streams) > 0 {
+		r.visitStream(streams[len(streams)-1])
+		r.reportDropped(streams[:len(streams)-1], append(bare, variables))
+		return
+	}
+	r.reportMerged(bare)
+	for _, value := range bare {
+		r.visit(value)
+	}
+	if isObject(variables) {
+		// The variables make up an object. Those that hold others are not part of it.
+		variables.Fields = slices.DeleteFunc(variables.Fields, func(field models.Field) bool {
+			own := field.Key == "items" || field.Key == "services" || field.Key == "spec"
+			if own || !holdsObject(field.Value) {
+				return false
+			}
+			r.visit(field.Value)
+			return true
+		})
+	}
+	r.visit(variables)
+}
+
+func isObject(value *models.Value) bool { return value.Get(markerKey) != nil || isManifest(value) }
+
+func holdsObject(value *models.Value) bool {
+	return isObject(value) || slices.ContainsFunc(value.Items, isObject)
+}
+
+// reportMerged reports bare expressions that KCL would merge into one object.
+func (r *reader) reportMerged(bare []*models.Value) {
+	maps := slices.DeleteFunc(slices.Clone(bare), func(value *models.Value) bool { return !value.Is(models.KindMap) })
+	if !slices.ContainsFunc(maps, isObject) {
+		return
+	}
+	for _, value := range maps[1:] {
+		if !value.Equal(maps[0]) {
+			r.report(value, ruleLostOutput, models.Error,
+				"this value has no name, and neither has an earlier one; KCL merges such values into one object",
+				"assign each to a variable of its own, as in web = svcc.Service {...}")
+		}
+	}
+}
+
+// visitStream finds the objects of a captured manifests.yaml_stream call.
+func (r *reader) visitStream(call *models.Value) {
+	for _, document := range call.Get("values").Elements() {
+		applyStreamOptions(document, call.Get("opts"))
+		r.visitStreamed(document)
+	}
+}
+
+func applyStreamOptions(value, options *models.Value) {
+	if len(options.Entries()) == 0 {
+		return
+	}
+	if options.Get("ignore_none").IsTrue() {
+		value.Items = slices.DeleteFunc(value.Items, func(item *models.Value) bool { return !item.IsSet() })
+		value.Fields = slices.DeleteFunc(value.Fields, func(field models.Field) bool { return !field.Value.IsSet() })
+	}
+	if options.Get("ignore_private").IsTrue() {
+		value.Fields = slices.DeleteFunc(value.Fields, func(field models.Field) bool { return isPrivate(field.Key) && field.Key != markerKey })
+	}
+	if options.Get("sort_keys").IsTrue() {
+		slices.SortFunc(value.Fields, func(a, b models.Field) int { return cmp.Compare(a.Key, b.Key) })
+	}
+	for _, item := range value.Items {
+		applyStreamOptions(item, options)
+	}
+	for _, field := range value.Fields {
+		applyStreamOptions(field.Value, options)
+	}
+}
+
+// visitStreamed is visit for a document that the program chose to output.
+func (r *reader) visitStreamed(document *models.Value) {
+	for _, item := range document.Elements() {
+		r.visitStreamed(item)
+	}
+	if !document.Is(models.KindMap) {
+		return
+	}
+	objects, findings := len(r.Objects), len(r.Findings)
+	r.visit(document)
+	if len(r.Objects) > objects || len(r.Findings) > findings || document.Get("name").Str() == "" {
+		return
+	}
+	if document.Get("ports") != nil || document.Get("externalName") != nil || document.Get("clusterIP") != nil {
+		r.report(document, ruleNotAnObject, models.Error,
+			fmt.Sprintf("%q looks like a Service but is a plain dict, so it would be left out", document.Get("name").Text),
+			"make it a svcc.Service, and do not pass ignore_private to a yaml_stream inside a lambda or an imported file")
+	}
+}
+
+// reportDropped reports the objects that the last yaml_stream call displaces.
+func (r *reader) reportDropped(earlierStreams, variables []*models.Value) {
+	output := map[models.Ref]bool{}
+	for _, object := range r.Objects {
+		// Not by namespace, which a stream often sets on the way out.
+		output[models.Ref{Kind: object.Kind(), Name: object.Name()}] = true
+	}
+	check := func(value *models.Value, servicesOnly bool, reason, help string) {
+		aside := &reader{Result: &Result{pkg: r.pkg}, evaluation: r.evaluation, types: r.types}
+		aside.visit(value)
+		for _, object := range aside.Objects {
+			ref := models.Ref{Kind: object.Kind(), Name: object.Name()}
+			if !output[ref] && ref.Name != "" && (object.IsService() || !servicesOnly) {
+				output[ref] = true
+				r.report(object.Root, ruleLostOutput, models.Warning, object.Ref().String()+" is left out, because "+reason, help)
+			}
+		}
+	}
+	for _, call := range earlierStreams {
+		check(call.Get("values"), false, "a later manifests.yaml_stream call replaces this one", "pass all the objects to one call")
+	}
+	for _, value := range variables {
+		check(value, true, "manifests.yaml_stream replaces the variables as the output",
+			"add it to the stream, or start its variable's name with _ if it is not meant to be output")
+	}
+}

@@ -1,0 +1,160 @@
+package kcl
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestReadFindsObjects(t *testing.T) {
+	const a, b = "{Service metadata:{name:a}}", "{Service metadata:{name:b}}"
+	const configMap = `apiVersion = "v1", kind = "ConfigMap"`
+	pool := testPool(t, PoolOptions{})
+	for _, test := range []struct{ name, source, want string }{
+		{"flat attributes", `s = svcc.Service {ports = [{port = 80, name = None, targetPort = "80"}], type = "NodePort", name = "a", clusterIP = None, labels = {}}`,
+			"{Service metadata:{name:a,labels:{}},spec:{type:NodePort,ports:[{port:80,targetPort:80}]}}"},
+		{"targets", `s = svcc.Service {name = "a", gke = {internal = False, subnet = None}}`, a + " + {gke:{internal:false}}"},
+		{"nested, private and repeated", "_p = svcc.Service {name = \"p\"}\nx = svcc.Service {name = \"a\"}\ny = {l = [[x, svcc.Service {name = \"b\"}]], _q = _p}", a + "\n" + b},
+		{"subclass", "schema Web(svcc.Service):\n    tier: str = \"a\"\n    name = tier\nw = Web {}", a},
+		{"spread into a dict", "_s = svcc.Service {name = \"a\"}\nd = {**_s, name = \"b\"}", b},
+		{"misspelt in a spread", "_s = svcc.Service {name = \"a\"}\nd = {**_s, namespce = \"b\"}",
+			a + "\n" + `main.k:4:12 error kcl/unknown-attribute: Service has no attribute "namespce"; did you mean "namespace"?`},
+		{"computed attribute", `s = svcc.Service {name = "a", **{"${k}IP" = "None" for k in ["cluster"]}}`, "{Service metadata:{name:a},spec:{clusterIP:None}}"},
+		{"Services", `every = svcc.Services {services = {a = {}, other = {name = "b"}}}`, a + "\n" + b},
+		{"patch and slice", "p = svcc.ServicePatch {name = \"a\"}\ne = svcc.EndpointSlice {name = \"e\", addressType = \"IPv4\", endpoints = [{zone = None}]}",
+			a + " partial\n{apiVersion:discovery.k8s.io/v1,kind:EndpointSlice,metadata:{name:e},addressType:IPv4,endpoints:[{}]}"},
+		{"List", `l = {apiVersion = "v1", kind = "List", items = [{apiVersion = "v1", kind = "Service", metadata.name = "a"}]}`, a},
+		{"references are no objects", "owner = {apiVersion = \"v1\", kind = \"Service\", name = \"x\"}\nc = {" + configMap + ", of = [owner]}",
+			"{apiVersion:v1,kind:ConfigMap,of:[{Service name:x}]}"},
+		{"underscore keys", "schema Data:\n    _own = 1\n    n = None\nc = {" + configMap + ", data = {_revision = \"7\"}, d = Data {}}",
+			"{apiVersion:v1,kind:ConfigMap,data:{_revision:7},d:{n:null}}"},
+		{"own type key", "schema Data:\n    n = 1\nc = {" + configMap + ", data = {n = 1, _type = \"Data\"}, d = Data {}}",
+			"{apiVersion:v1,kind:ConfigMap,data:{n:1,_type:Data},d:{n:1}}"},
+		{"bare instance among variables", "labels = {x = \"y\"}\nsvcc.Service {name = \"a\"}\nother = svcc.Service {name = \"b\"}", a + "\n" + b},
+		{"bare list", `[svcc.Service {name = n} for n in ["a", "b"]]`, a + "\n" + b},
+		{"bare empty list", `[]`, ""},
+		{"variables are the object", "apiVersion = \"v1\"\nkind = \"Service\"\nmetadata = {name = \"b\"}\n_n = 1\nx = svcc.Service {name = \"a\"}", a + "\n" + b},
+		{"two bare instances", "svcc.Service {name = \"a\"}\nsvcc.Service {name = \"b\"}", a + "\n" + b +
+			"\nmain.k:4:1 error kcl/lost-output: this value has no name, and neither has an earlier one; KCL merges such values into one object"},
+		{"stream", "schema C:\n    _own = 1\n    apiVersion = \"v1\"\n    kind = \"C\"\nx = svcc.Service {name = \"a\"}\nif True:\n    manifests.yaml_stream([x, C {}])", a + "\n{apiVersion:v1,kind:C}"},
+		{"stream options", "manifests.yaml_stream([svcc.Service {name = \"a\"}, {" + configMap + ", _p = 1, n = None, b = 1}], opts = {ignore_private = True, ignore_none = True, sort_keys = True})",
+			a + "\n{apiVersion:v1,b:1,kind:ConfigMap}"},
+		{"stream drops a variable", "x = svcc.Service {name = \"b\"}\nmanifests.yaml_stream([svcc.Service {name = \"a\"}])",
+			a + "\nmain.k:3:1 warning kcl/lost-output: Service b is left out, because manifests.yaml_stream replaces the variables as the output"},
+		{"stream drops a stream", "manifests.yaml_stream([svcc.Service {name = \"b\"}])\nmanifests.yaml_stream([svcc.Service {name = \"a\"}])",
+			a + "\nmain.k:3:24 warning kcl/lost-output: Service b is left out, because a later manifests.yaml_stream call replaces this one"},
+		{"stream in a lambda", "_out = lambda v { manifests.yaml_stream(v) }\n_out([svcc.Service {name = \"a\"}, svcc.Service {name = \"b\"}])", a + "\n" + b},
+		{"stream loses the marker", "_out = lambda v { manifests.yaml_stream(v, opts = {ignore_private = True}) }\n_out([svcc.Service {name = \"a\", ports = []}])",
+			`main.k:0:0 error kcl/not-an-object: "a" looks like a Service but is a plain dict, so it would be left out`},
+		{"statements inside a string", "c = {" + configMap + ", text = \"\"\"\nx {\n\"\"\"}", `{apiVersion:v1,kind:ConfigMap,text:x {\n}`},
+		{"no kind", `s = {apiVersion = "v1", metadata.name = "a"}`, `main.k:3:1 error kcl/not-an-object: "a" has no kind, so it would be left out`},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			expectResult(t, compile(t, pool, packageOf(t, "import svcc\nimport manifests\n"+test.source)), test.want)
+		})
+	}
+}
+
+func TestImportsWithNothingInstalled(t *testing.T) {
+	const (
+		oldPath = "base.pkg.kusion_models.kube.frontend.service"
+		newPath = "konfig.models.kube.frontend.service"
+		want    = "{Service metadata:{name:a}}"
+	)
+	ownCopy := map[string]string{"kcl.mod": "", "app/main.k": "import svcc\ns = svcc.Service {name = svcc.mine}", "svcc/mine.k": `mine = "a"`}
+	for name, content := range embeddedModule().files {
+		ownCopy["svcc/"+name] = content
+	}
+	pool := testPool(t, PoolOptions{})
+	for name, files := range map[string]map[string]string{
+		"no import":           {"app/main.k": "schema Web(Service):\n\tname = \"a\"\nevery: [Service] = [Web {}]\nservice = Service {\n\tname = \"a\"\n}"},
+		"own Service":         {"app/a.k": "schema Service:\n    apiVersion = \"v1\"\n    kind = \"Service\"\n    metadata: any", "app/main.k": `s = Service {metadata = {name = "a"}}`},
+		"old konfig":          {"kcl.mod": "", "base/base.k": `name = "a"`, "app/main.k": "import base\nimport " + oldPath + "\ns = service.Service {name = base.name}"},
+		"new konfig":          {"app/main.k": "import " + newPath + " as k\ns = k.Service {name = \"a\"}"},
+		"konfig in a library": {"kcl.mod": "", "lib/lib.k": "import " + oldPath + "\nschema Web(service.Service):\n    name = \"a\"", "app/main.k": "import lib\ns = lib.Web {}"},
+		"own copy":            ownCopy,
+		"executable in root":  {"app/svcc": "\x7fELF", "app/main.k": "import svcc\ns = svcc.Service {name = \"a\"}"},
+		"output in root":      {"app/svcc/services.yaml": "", "app/main.k": "import svcc\ns = svcc.Service {name = \"a\"}"},
+		"UTF-16":              {"app/main.k": inUTF16("import svcc\r\ns = svcc.Service {name = \"a\"}\r\n")},
+		"empty file":          {"app/a.k": "", "app/main.k": "import svcc\ns = svcc.Service {name = \"a\"}"},
+	} {
+		t.Run(name, func(t *testing.T) { expectResult(t, compile(t, pool, packageIn(t, "app", files)), want) })
+	}
+	t.Run("glob characters", func(t *testing.T) {
+		pkg := packageIn(t, "x[1] é", map[string]string{
+			"x[1] é/main.k": "import svcc\nimport lib\ns = svcc.Service {name = lib.name}", "x[1] é/lib/lib.k": `name = "a"`,
+			"x1 é/main.k": "import svcc\ns = svcc.Service {name = \"other\"}",
+		})
+		expectResult(t, compile(t, pool, pkg), want)
+	})
+}
+
+func TestOptionsOverridesAndPrint(t *testing.T) {
+	pkg := packageOf(t, "import svcc\nprint(\"hello\")\ns = svcc.Service {name = option(\"n\")}")
+	pkg.Options, pkg.Overrides = []Option{{"n", "first"}, {"n", "a"}}, []string{`s.clusterIP="None"`}
+	evaluation, err := testPool(t, PoolOptions{}).Evaluate(t.Context(), pkg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectResult(t, pkg.Read(evaluation), "{Service metadata:{name:a},spec:{clusterIP:None}}")
+	if evaluation.Printed != "hello\n" {
+		t.Errorf("printed %q", evaluation.Printed)
+	}
+}
+
+// sampleOf writes a value of a type, with every attribute of every schema set,
+// in reverse order.
+func sampleOf(typ string) string {
+	typ = strings.TrimSpace(typ)
+	if schema := embeddedModule().schemas[typ]; schema != nil {
+		entries := ""
+		for _, attribute := range schema.attributes {
+			entries = `"` + attribute.name + `" = ` + sampleOf(attribute.typ) + ", " + entries
+		}
+		return "{" + entries + "}"
+	}
+	switch first, _, _ := strings.Cut(typ, " "); {
+	case typ[0] == '[':
+		return "[" + sampleOf(typ[1:len(typ)-1]) + "]"
+	case typ[0] == '{':
+		return `{"_k" = ` + sampleOf(strings.TrimPrefix(typ[1:len(typ)-1], "str:")) + "}"
+	default:
+		return map[string]string{"str": `"x"`, "int": "1", "bool": "False", "any": "[1]"}[first]
+	}
+}
+
+func TestLeanFormGivesTheSameObjects(t *testing.T) {
+	pool := testPool(t, PoolOptions{})
+	sources := []string{
+		"s = svcc.Service " + sampleOf("Service"),
+		"s = svcc.Service {name = \"a\", aws.tls.policy = None, endpoints = [{conditions.ready = None}]}\nt = s | {name = \"b\", aws.tags.a = \"b\"}",
+		"schema Web(svcc.Service):\n    tier = 1\n    dns = {ttl = tier}\nw: Web {name = \"a\"}\nw: Web {dns.target = \"x\"}",
+	}
+	for _, attribute := range embeddedModule().schemas["Service"].attributes {
+		sources = append(sources, `s = svcc.Service {"`+attribute.name+`" = `+sampleOf(attribute.typ)+"}")
+	}
+	for _, source := range sources {
+		pkg := packageOf(t, "import svcc\n"+source)
+		prog := pool.newProgram(pkg, pool.options.Scanner.Scan(pkg))
+		attempts := prog.attempts()
+		if attempts[0].form.kind != formLean {
+			t.Fatalf("%s: the lean form is not tried", source)
+		}
+		var results []*Result
+		for _, a := range attempts {
+			reply, err := prog.run(t.Context(), a)
+			if err != nil || !reply.succeeded() {
+				t.Fatalf("%s: %v %+v", source, err, reply)
+			}
+			results = append(results, pkg.Read(&Evaluation{Output: reply.Output, DeclaresSchemas: true}))
+		}
+		lean, full := results[0].Objects, results[1].Objects
+		if len(full) == 0 || len(lean) != len(full) {
+			t.Fatalf("%s: %d and %d objects", source, len(lean), len(full))
+		}
+		for i := range full {
+			if lean[i].Root.JSON() != full[i].Root.JSON() || !lean[i].Targets.Equal(full[i].Targets) {
+				t.Errorf("lean:\n%s\nfull:\n%s", describe(results[0]), describe(results[1]))
+			}
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package kcl
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestHostAccessIsRefusedAtTheLine(t *testing.T) {
+	pool := testPool(t, PoolOptions{})
+	for source, want := range map[string]string{
+		"import file\nfile.write(\"made\", \"x\")":                "main.k:2:1 error kcl/host-access: file.write changes files",
+		"import file as f\n_d = f .delete":                        "main.k:2:6 error kcl/host-access: file.delete changes files",
+		"import file\na = \"#${file.read_env('HOME')}\"":          "main.k:2:9 error kcl/host-access: file.read_env reads the environment",
+		"import file\n# file.write\na = \"file.write is a name\"": "",
+		"file = {write = 1}\na = file.write":                      "",
+	} {
+		pkg := packageOf(t, source)
+		if got := describe(compile(t, pool, pkg)); !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", source, got, want)
+		}
+		if isRegularFile(filepath.Join(pkg.Dir, "made")) {
+			t.Error("the program wrote a file")
+		}
+	}
+}
+
+func TestReadsStayWithinInputs(t *testing.T) {
+	if !canConfine() {
+		t.Skip("this system has no Landlock")
+	}
+	outside := sourceTree(t, map[string]string{"secret": "a"})
+	secret := filepath.Join(outside, "secret")
+	reading := func(path string, more ...string) *Package {
+		return packageIn(t, "app", map[string]string{
+			"app/kcl.mod": strings.Join(more, "\n"), "app/name.txt": "a",
+			"app/main.k": fmt.Sprintf("import file\nimport svcc\ns = svcc.Service {name = file.read(%q)}", path),
+		})
+	}
+	linked := reading("link")
+	if err := os.Symlink(secret, filepath.Join(linked.Dir, "link")); err != nil {
+		t.Fatal(err)
+	}
+	neighbour := reading("name.txt")
+	pool := testPool(t, PoolOptions{Workers: 1})
+	expectResult(t, compile(t, pool, neighbour), soundResult)
+	for name, pkg := range map[string]*Package{
+		"absolute":        reading(secret),
+		"link":            linked,
+		"earlier package": reading(filepath.Join(neighbour.Dir, "name.txt")),
+		"dependency":      reading(secret, "[dependencies]", fmt.Sprintf("all = {path = %q}", outside)),
+	} {
+		if got := describe(compile(t, pool, pkg)); !strings.HasPrefix(got, "main.k:3:1 error kcl/host-access") {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+	expectResult(t, compile(t, testPool(t, PoolOptions{Readable: []string{secret}}), reading(secret)), soundResult)
+
+	entry := packageOf(t, soundProgram)
+	entry.Files = append(entry.Files, secret)
+	expectResult(t, compile(t, pool, entry), `main.k:0:0 error kcl/host-access: package "app" takes secret as a source, which is a file outside its inputs`)
+}
+
+// The worker's own confinement must hold without the scan that comes before it.
+func TestWorkerCannotWriteOrSeeTheEnvironment(t *testing.T) {
+	t.Setenv("SVCC_TEST_SECRET", "hidden")
+	pool := testPool(t, PoolOptions{})
+	run := func(source string) (*Package, *response) {
+		pkg := packageOf(t, "import file\n"+source)
+		prog := pool.newProgram(pkg, pool.options.Scanner.Scan(pkg))
+		reply, err := prog.run(t.Context(), prog.attempts()[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		return pkg, reply
+	}
+	if _, reply := run(`a = file.read_env("SVCC_TEST_SECRET")`); !reply.succeeded() || strings.Contains(reply.Output, "hidden") {
+		t.Errorf("%+v", reply)
+	}
+	if !canConfine() {
+		t.Skip("this system has no Landlock")
+	}
+	for _, call := range []string{`file.write("made", "x")`, `file.delete("main.k")`} {
+		pkg, reply := run(call)
+		if entries, _ := os.ReadDir(pkg.Dir); !strings.Contains(reply.RuntimeError, "Permission denied") || len(entries) != 1 {
+			t.Errorf("%s: %+v", call, reply)
+		}
+	}
+}
+
+func TestReadsAreRefusedWhereTheyCannotBeConfined(t *testing.T) {
+	pool, pkg := testPool(t, PoolOptions{}), packageOf(t, "import file\na = file.read(\"x\")")
+	if findings := pool.sandbox().refusals(pkg, NewScanner().Scan(pkg), false); len(findings) != 1 || !strings.Contains(findings[0].Help, "--allow-host-access") {
+		t.Errorf("got %+v", findings)
+	}
+}
+
+func TestAllowHostAccess(t *testing.T) {
+	t.Setenv("SVCC_TEST_NAME", "a")
+	pkg := packageOf(t, "import file\nimport svcc\nfile.write(\"made\", \"x\")\ns = svcc.Service {name = file.read_env(\"SVCC_TEST_NAME\")}")
+	expectResult(t, compile(t, testPool(t, PoolOptions{AllowHostAccess: true}), pkg), soundResult)
+	if !isRegularFile(filepath.Join(pkg.Dir, "made")) {
+		t.Error("the file was not written in the package's directory")
+	}
+}

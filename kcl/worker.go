@@ -1,0 +1,201 @@
+package kcl
+
+import (
+	"bufio"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"kcl-lang.io/kcl-go/pkg/native"
+	"kcl-lang.io/lib/go/api"
+)
+
+const (
+	// workerVariable marks a process as a worker, and holds its memory limit.
+	workerVariable = "SVCC_KCL_WORKER"
+	// greeting is what a worker writes once the runtime is loaded.
+	greeting = "svcc kcl worker\n"
+	// exitOutOfMemory is a worker's exit code when it passes its limit.
+	exitOutOfMemory = 97
+	// memoryPollInterval bounds how far a program can get past the limit.
+	memoryPollInterval = 20 * time.Millisecond
+)
+
+// request asks a worker for one evaluation or one parse.
+type request struct {
+	Grants grants
+	Exec   *execRequest
+	// Source is the text to parse, when there is no Exec.
+	Source string
+}
+
+type execRequest struct {
+	Dir                                                string
+	Files, Sources, Overrides, Selectors               []string
+	Options                                            []Option
+	External                                           []externalModule
+	DisableNone, SortKeys, StrictRangeCheck, TypePaths bool
+}
+
+type externalModule struct{ Name, Dir string }
+
+// response is a worker's answer. When all of it is empty, the runtime panicked.
+type response struct {
+	Output, Printed            string
+	CompileError, RuntimeError string
+	Outline                    *fileOutline
+	// Fault is a failure of the worker's own, not of the program.
+	Fault string
+	// Bloated asks for a fresh worker: the runtime keeps what it has allocated.
+	Bloated bool
+}
+
+// RunWorker serves a [Pool] and then exits, if this process was started as one's
+// worker. Otherwise it returns at once. Call it first in main and in TestMain.
+func RunWorker() {
+	setting, isWorker := os.LookupEnv(workerVariable)
+	if !isWorker {
+		return
+	}
+	if err := serve(setting); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// server is the inside of a worker.
+type server struct {
+	client      api.ServiceClient
+	replies     *gob.Encoder
+	memoryLimit int64
+	busy        atomic.Bool
+	resident    atomic.Int64
+}
+
+func serve(setting string) error {
+	memoryLimit, err := strconv.ParseInt(setting, 10, 64)
+	if err != nil {
+		return fmt.Errorf("%s is for svcc's own use; unset it", workerVariable)
+	}
+	// Ctrl-C reaches the whole process group. The parent decides what it means.
+	signal.Ignore(os.Interrupt)
+	s := &server{client: native.NewNativeServiceClient(), replies: gob.NewEncoder(os.Stdout), memoryLimit: memoryLimit}
+	if _, err := os.Stdout.WriteString(greeting); err != nil {
+		return err
+	}
+	go s.watchMemory()
+
+	var (
+		thread   chan *request
+		previous *request
+	)
+	requests := gob.NewDecoder(bufio.NewReader(os.Stdin))
+	for {
+		// This read goes on during an evaluation. It ends when the parent does,
+		// however that dies, and the worker with it.
+		next := &request{}
+		if requests.Decode(next) != nil {
+			return nil
+		}
+		if previous == nil || !previous.Grants.equal(next.Grants) {
+			if thread != nil {
+				close(thread)
+			}
+			thread = make(chan *request)
+			go s.runThread(next.Grants, thread)
+		}
+		thread <- next
+		previous = next
+	}
+}
+
+// runThread answers requests that may read the same places. Confinement binds
+// one thread for good, so the thread stays locked and ends with the goroutine.
+func (s *server) runThread(granted grants, requests <-chan *request) {
+	runtime.LockOSThread()
+	var fault error
+	if granted.Confined {
+		fault = confineThread(granted)
+	}
+	for next := range requests {
+		var reply response
+		if fault != nil {
+			reply.Fault = "cannot confine the KCL runtime: " + fault.Error()
+		} else {
+			s.busy.Store(true)
+			reply = s.answer(next)
+			s.busy.Store(false)
+		}
+		if s.replies.Encode(&reply) != nil {
+			os.Exit(1)
+		}
+	}
+}
+
+func (s *server) answer(r *request) (reply response) {
+	if r.Exec != nil {
+		reply = s.exec(r.Exec)
+	} else {
+		reply.Outline = s.parse(r.Source)
+	}
+	reply.Bloated = s.resident.Load() > min(s.memoryLimit/2, 96<<20)
+	return reply
+}
+
+func (s *server) exec(r *execRequest) response {
+	// KCL resolves the paths that a program reads against the process, not WorkDir.
+	if err := os.Chdir(r.Dir); err != nil {
+		return response{CompileError: err.Error()}
+	}
+	args := &api.ExecProgramArgs{
+		WorkDir: r.Dir, KFilenameList: r.Files, KCodeList: r.Sources,
+		Overrides: r.Overrides, PathSelector: r.Selectors,
+		DisableNone: r.DisableNone, SortKeys: r.SortKeys, StrictRangeCheck: r.StrictRangeCheck,
+		// Without ShowHidden, keys that start with _ vanish even from string maps.
+		ShowHidden: true, IncludeSchemaTypePath: r.TypePaths, DisableYamlResult: true,
+	}
+	for _, option := range r.Options {
+		args.Args = append(args.Args, &api.Argument{Name: option.Name, Value: option.Value})
+	}
+	for _, module := range r.External {
+		args.ExternalPkgs = append(args.ExternalPkgs, &api.ExternalPkg{PkgName: module.Name, PkgPath: module.Dir})
+	}
+	result, err := s.client.ExecProgram(args)
+	if err != nil {
+		return response{CompileError: err.Error()}
+	}
+	return response{Output: result.JsonResult, Printed: result.LogMessage, RuntimeError: result.ErrMessage}
+}
+
+// parse returns nil if the parser panics. Syntax errors leave a partial outline.
+func (s *server) parse(source string) *fileOutline {
+	// At a path where nothing is, since the parser looks for the file's imports.
+	result, err := s.client.ParseFile(&api.ParseFileArgs{Path: filepath.Join(os.Getenv("KCL_PKG_PATH"), "main.k"), Source: source + "\n"})
+	if err != nil {
+		return nil
+	}
+	return outlineOf(result.AstJson, source)
+}
+
+// watchMemory ends the worker when it passes its limit. The limits that systems
+// enforce count address space, of which Go reserves far more than it uses.
+func (s *server) watchMemory() {
+	resident := residentMemoryGauge()
+	for range time.Tick(memoryPollInterval) {
+		if !s.busy.Load() {
+			continue
+		}
+		size := resident()
+		if size > s.memoryLimit {
+			os.Exit(exitOutOfMemory)
+		}
+		s.resident.Store(size)
+	}
+}
