@@ -44,7 +44,7 @@ linters:
         stages:
           files: ["${base-path}/compiler/internal/**", "!${base-path}/compiler/internal/check/**", "!$test"]
           list-mode: lax
-          allow: [github.com/svcc-dev/svcc/compiler/internal/shape]
+          allow: [github.com/svcc-dev/svcc/compiler/internal/shape, github.com/svcc-dev/svcc/compiler/internal/read/terraform]
           deny:
             - {pkg: github.com/svcc-dev/svcc/compiler, desc: stages do not import each other}
         check:

@@ -16,6 +16,10 @@ type Object struct {
 	Targets *Value
 	// Partial marks a patch, which is checked only on what it states.
 	Partial bool
+	// Repeat is the count or for_each of a Terraform resource that has one. If
+	// it is known, the object is one instance. If it is KindUnknown, the object
+	// stands for any number of them, perhaps none.
+	Repeat *Value
 	// Comments holds the author's comments, by the value that each belongs to.
 	Comments map[*Value]Comment
 }

@@ -43,6 +43,8 @@ type Value struct {
 	// Origin is the authored value that this one was derived from, if any.
 	// Findings about a derived value are shown at its origin.
 	Origin *Value
+	// Open is what is known of a KindUnknown value. It may be nil.
+	Open *Open
 }
 
 // Field is one entry of a map.

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/svcc-dev/svcc/compiler/internal/read/terraform"
 )
 
 // File is a file that may hold manifests.
@@ -18,6 +20,8 @@ type File struct {
 	// Patch marks a file that a kustomization lists as a patch. It is passed
 	// over or, if it is Explicit, read as partial objects.
 	Patch bool
+	// module is set for Terraform, and shared by the files of a directory.
+	module *terraform.Module
 }
 
 // Files lists the YAML, JSON and Terraform files below the absolute paths, in
@@ -50,8 +54,16 @@ func Files(paths []string, exclude func(absPath string) bool) ([]File, error) {
 		return 1
 	})
 	files := slices.CompactFunc(w.files, func(a, b File) bool { return a.Path == b.Path })
-	for i := range files {
-		files[i].Patch = w.patches.isPatch(files[i].Path)
+	modules := map[string]*terraform.Module{}
+	for i, file := range files {
+		files[i].Patch = w.patches.isPatch(file.Path)
+		if terraform.IsFile(file.Path) {
+			dir := filepath.Dir(file.Path)
+			if modules[dir] == nil {
+				modules[dir] = terraform.NewModule(dir)
+			}
+			files[i].module = modules[dir]
+		}
 	}
 	return files, nil
 }

@@ -45,9 +45,7 @@ func (r *reader) manifests(data []byte) {
 			r.skip(skippedOther)
 		}
 	}
-	if len(r.Objects) == 0 && len(r.Findings) == 0 && r.Skipped == nil {
-		r.skip(skippedOther)
-	}
+	r.skipIfEmpty(skippedOther)
 }
 
 // objects takes the objects out of the documents. Comments in a document with
@@ -75,8 +73,8 @@ func (r *reader) objects(parsed []document, mayPatch bool) {
 	attachComments(last, pending)
 }
 
-// object adds a manifest, or the items of a List.
-func (r *reader) object(root *models.Value, mayPatch, inList bool) {
+// object adds a manifest, or the items of a List. If required, it cannot be anything else.
+func (r *reader) object(root *models.Value, mayPatch, required bool) {
 	object := &models.Object{Root: root, Source: r.source, Partial: r.patch}
 	kind, apiVersion := object.Kind(), object.APIVersion()
 	switch {
@@ -85,7 +83,7 @@ func (r *reader) object(root *models.Value, mayPatch, inList bool) {
 	case mayPatch && holdsPatchDirective(root):
 		r.skip(skippedPatch)
 	case kind == "" || apiVersion == "":
-		if fault := missingType(root, r.named, inList); fault != nil {
+		if fault := missingType(root, r.named, required); fault != nil {
 			r.report(fault)
 		} else {
 			r.skip(skippedOther)

@@ -13,13 +13,13 @@ const sliceAPIVersion = "discovery.k8s.io/v1"
 
 // missingType returns the fault of a document with no usable kind or
 // apiVersion, or nil if it was never meant as a manifest.
-func missingType(root *models.Value, named, inList bool) *fault {
+func missingType(root *models.Value, named, required bool) *fault {
 	if !root.Is(models.KindMap) {
 		holdsManifest := slices.ContainsFunc(root.Elements(), func(item *models.Value) bool {
 			return item.Get("kind") != nil && item.Get("apiVersion") != nil
 		})
-		if inList {
-			return faultAt(root, ruleNotManifest, fmt.Sprintf("an item must be an object, not a %s", root.Kind), "remove it or write it as a manifest")
+		if required {
+			return faultAt(root, ruleNotManifest, fmt.Sprintf("expected an object, not a value of type %s", root.Kind), "remove it or write it as a manifest")
 		}
 		if named && holdsManifest {
 			return faultAt(root, ruleNotManifest, "kubectl does not read a bare list of objects",
@@ -39,7 +39,7 @@ func missingType(root *models.Value, named, inList bool) *fault {
 	}
 	wantKind, wantAPIVersion := plainType(root, kind.Value.Str(), apiVersion.Value.Str())
 	isKustomization := kind.Value.Str() == "Kustomization" || kind.Value.Str() == "Component"
-	if !inList && (signs < 2 || isKustomization || wantKind == "" && !named) {
+	if !required && (signs < 2 || isKustomization || wantKind == "" && !named) {
 		return nil
 	}
 	if root.Get("kind").Str() == "" {

@@ -10,16 +10,20 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
+	"github.com/svcc-dev/svcc/compiler/internal/read/terraform"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
 // The reasons for which input is passed over: the keys of [Result.Skipped].
 const (
-	skippedOther    = "not a manifest"
-	skippedTemplate = "unrendered template"
-	skippedPatch    = "kustomize patch"
+	skippedOther     = "not a manifest"
+	skippedTemplate  = "unrendered template"
+	skippedPatch     = "kustomize patch"
+	skippedTerraform = "Terraform with no Services"
+	skippedComputed  = "computed Terraform manifest"
 )
 
 // Result is what one source holds.
@@ -29,6 +33,9 @@ type Result struct {
 	// Skipped holds 1 for each reason for which all or part of the source was
 	// passed over, so that sums count files. It is nil if nothing was.
 	Skipped map[string]int
+	// Unresolved holds a finding for each Terraform resource that was passed over
+	// because not even its kind is known. It is for callers that must lose nothing.
+	Unresolved []models.Finding
 }
 
 // Read reads the file. Whatever is wrong with it becomes a finding.
@@ -47,7 +54,16 @@ func (f File) Read(source *models.Source) Result {
 		}
 		return r.Result
 	}
-	r.manifests(data)
+	switch {
+	case f.module != nil:
+		r.terraform(f.module, f.Path, data)
+	case terraform.IsFile(f.Path):
+		r.terraform(terraform.NewModule(filepath.Dir(f.Path)), f.Path, data)
+	case !hasReadableExtension(f.Path):
+		r.anyFormat(data)
+	default:
+		r.manifests(data)
+	}
 	return r.Result
 }
 
@@ -60,8 +76,16 @@ func Text(data []byte, source *models.Source) Result {
 		r.unreadable(err)
 		return r.Result
 	}
-	r.manifests(data)
+	r.anyFormat(data)
 	return r.Result
+}
+
+func (r *reader) anyFormat(data []byte) {
+	if resemblesTerraform(data) {
+		r.terraform(terraform.NewModule(""), "input.tf", data)
+	} else {
+		r.manifests(data)
+	}
 }
 
 // YAML reads any YAML or JSON and returns its documents, without the empty
@@ -119,6 +143,12 @@ func (r *reader) skip(reason string) {
 	r.Skipped[reason] = 1
 }
 
+func (r *reader) skipIfEmpty(reason string) {
+	if len(r.Objects) == 0 && len(r.Findings) == 0 && r.Skipped == nil {
+		r.skip(reason)
+	}
+}
+
 func (r *reader) unreadable(err error) {
 	if encoding, ok := errors.AsType[*text.EncodingError](err); ok {
 		r.report(&fault{ruleEncoding, encoding.Line, 1, "this line is not UTF-8 text",
@@ -148,5 +178,5 @@ func mayHoldManifests(path string) bool {
 		return true
 	}
 	start = bytes.ReplaceAll(start, []byte{0}, nil) // UTF-16 with no byte order mark
-	return resemblesManifest(start)
+	return resemblesManifest(start) || terraform.IsFile(path) && mentionsKubernetes(start)
 }

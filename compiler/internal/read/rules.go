@@ -4,20 +4,23 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/svcc-dev/svcc/compiler/internal/read/terraform"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
 const (
-	ruleEncoding    = "input/encoding"
-	ruleIgnoredText = "input/ignored-text"
-	ruleLimit       = "input/limit"
-	ruleNotManifest = "input/not-a-manifest"
-	ruleObjectType  = "input/object-type"
-	ruleRepeatedKey = "input/repeated-key"
-	ruleSyntax      = "input/syntax"
-	ruleTemplate    = "input/template"
-	ruleUnreadable  = "input/unreadable"
+	ruleEncoding          = "input/encoding"
+	ruleIgnoredText       = "input/ignored-text"
+	ruleLimit             = "input/limit"
+	ruleNotManifest       = "input/not-a-manifest"
+	ruleObjectType        = "input/object-type"
+	ruleRepeatedKey       = "input/repeated-key"
+	ruleSyntax            = "input/syntax"
+	ruleTemplate          = "input/template"
+	ruleTerraformArgument = "input/terraform-argument"
+	ruleTerraformComputed = "input/terraform-computed"
+	ruleUnreadable        = "input/unreadable"
 )
 
 // severityOf gives a warning for what kubectl accepts.
@@ -31,6 +34,8 @@ func severityOf(rule string) models.Severity {
 // Rules describes the findings that reading can give.
 func Rules() []models.Rule {
 	const good = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  ports:\n  - port: 80\n"
+	const service = "resource \"kubernetes_service_v1\" \"web\" {\n  metadata {\n    name = \"web\"\n  }\n" +
+		"  spec {\n    port {\n      port        = 80\n      target_port = 8080\n    }\n  }\n}\n"
 	with := func(old, replacement string) string { return strings.Replace(good, old, replacement, 1) }
 	rules := []models.Rule{{
 		ID:      ruleEncoding,
@@ -45,8 +50,8 @@ func Rules() []models.Rule {
 		Bad:     good + "...\n" + with("web", "api"), Good: good + "---\n" + with("web", "api"),
 	}, {
 		ID: ruleLimit,
-		Summary: fmt.Sprintf("A file is at most %d MiB, nests at most %d levels deep, and expands to at most %d values more than its size accounts for.",
-			text.MaxFileSize>>20, models.MaxDepth, aliasReserve),
+		Summary: fmt.Sprintf("A file is at most %d MiB (%d MiB for Terraform), nests at most %d levels deep, and does not expand far beyond its own size.",
+			text.MaxFileSize>>20, terraform.MaxFileSize>>20, models.MaxDepth),
 		Details: "The limits are far above real use. They keep a hostile file from taking all memory or time.",
 		Remedy:  "Split or flatten the file.",
 	}, {
@@ -79,6 +84,17 @@ func Rules() []models.Rule {
 		Details: "What a template renders to cannot be told from its text. Templates found in a directory are passed over and counted.",
 		Remedy:  "Check the rendered output, as in: helm template CHART | svcc check -",
 		Bad:     with("web", "{{ .Values.name }}"), Good: good,
+	}, {
+		ID:      ruleTerraformArgument,
+		Summary: "A Terraform Service or EndpointSlice uses only the arguments and blocks that the provider has.",
+		Details: "The typed resources spell fields in snake case and lack some, such as trafficDistribution. Terraform refuses any other name.",
+		Remedy:  "Correct the name, or write the object as a kubernetes_manifest.",
+		Bad:     strings.Replace(service, "target_port", "targetPort ", 1), Good: service,
+	}, {
+		ID:      ruleTerraformComputed,
+		Summary: "A kubernetes_manifest that is imported has a kind and an apiVersion that the configuration settles.",
+		Details: "A manifest made by file(), templatefile() or another resource may be a Service. svcc check passes over it and counts it.",
+		Remedy:  "Import the YAML that it is made from, or write the manifest as an object.",
 	}, {
 		ID:      ruleUnreadable,
 		Summary: "Every file in view can be opened.",

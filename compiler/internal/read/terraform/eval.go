@@ -1,0 +1,320 @@
+package terraform
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+const (
+	// evaluationBudget is the work that a file may cause beyond that for its own
+	// size, in values made or visited.
+	evaluationBudget = 1_000_000
+	// bytesPerValue is the length of text that is charged as one more value.
+	bytesPerValue = 32
+	maxRecursion  = 2500
+	// setMark is the Text of a list that is a set, until it is settled.
+	setMark = "set"
+)
+
+// evaluator works on the syntax tree, and not through HCL's own evaluation, to
+// keep key order, positions and references to variables. Its values are shared
+// and never changed; [evaluator.settle] makes a tree of them.
+type evaluator struct {
+	module *Module
+	file   *sourceFile
+	own    declarations
+	// current is the file of the expression that is being evaluated.
+	current    *sourceFile
+	references map[string]*models.Value
+	decodeYAML YAMLDecoder
+	budget     int
+	recursion  int
+	comments   []Comment
+	problems   []Problem
+	reported   map[Problem]bool
+}
+
+func newEvaluator(module *Module, file *sourceFile, decodeYAML YAMLDecoder) *evaluator {
+	e := &evaluator{
+		module: module, file: file, current: file, own: declarations{}, references: map[string]*models.Value{},
+		decodeYAML: decodeYAML, budget: evaluationBudget + 2*len(file.data), reported: map[Problem]bool{},
+	}
+	e.own.add(file)
+	return e
+}
+
+// scope binds the names of iterators.
+type scope struct {
+	name   string
+	value  *models.Value
+	parent *scope
+}
+
+// spend charges work to the budget, and reports whether any is left.
+func (e *evaluator) spend(values int) bool {
+	e.budget -= values
+	return e.budget >= 0
+}
+
+// unknown returns an expression as a value that cannot be told.
+func (e *evaluator) unknown(expression hcl.Expression) *models.Value {
+	const longest = 200
+	source := expression.Range().SliceBytes(e.current.data)
+	return &models.Value{Kind: models.KindUnknown, Text: strings.ToValidUTF8(string(source[:min(len(source), longest)]), "")}
+}
+
+// placed returns the value at a position. Places in other files are left out,
+// so that what comes from there is shown where it is used.
+func (e *evaluator) placed(value *models.Value, at hcl.Range) *models.Value {
+	moved := *value
+	moved.Line, moved.Column = 0, 0
+	if at.Filename == e.file.path {
+		moved.Line, moved.Column = int32(at.Start.Line), int32(at.Start.Column)
+	}
+	return &moved
+}
+
+// settle copies a value into a tree of its own, in which everything has a position.
+func (e *evaluator) settle(value *models.Value, at hcl.Pos) *models.Value {
+	var visit func(value, parent *models.Value, depth int) *models.Value
+	visit = func(value, parent *models.Value, depth int) *models.Value {
+		if depth > models.MaxDepth {
+			e.budget = -1
+		}
+		if !e.spend(1 + len(value.Text)/bytesPerValue) {
+			return models.Null()
+		}
+		settled := *value
+		settled.Items, settled.Fields = slices.Clone(value.Items), slices.Clone(value.Fields)
+		if settled.Line == 0 {
+			settled.Line, settled.Column = parent.Line, parent.Column
+		}
+		if settled.Kind == models.KindList {
+			settled.Text = ""
+		}
+		for i, item := range settled.Items {
+			settled.Items[i] = visit(item, &settled, depth+1)
+		}
+		for i, field := range settled.Fields {
+			e.spend(len(field.Key) / bytesPerValue)
+			settled.Fields[i].Value = visit(field.Value, &settled, depth+1)
+		}
+		return &settled
+	}
+	return visit(value, &models.Value{Line: int32(at.Line), Column: int32(at.Column)}, 0)
+}
+
+// eval never returns nil.
+func (e *evaluator) eval(expression hclsyntax.Expression, names *scope) *models.Value {
+	if e.recursion++; e.recursion > maxRecursion {
+		e.budget = -1
+	}
+	var value *models.Value
+	if e.spend(1) {
+		value = e.evalNode(expression, names)
+	}
+	e.recursion--
+	if value == nil || value.Kind == models.KindUnknown && value.Text == "" {
+		unknown := e.unknown(expression)
+		if value != nil {
+			unknown.Open = value.Open
+		}
+		return unknown
+	}
+	return value
+}
+
+// evalNode returns nil for what it cannot tell, errors included.
+func (e *evaluator) evalNode(expression hclsyntax.Expression, names *scope) *models.Value {
+	switch x := expression.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return e.fromCty(x.Val)
+	case *hclsyntax.ParenthesesExpr:
+		return e.eval(x.Expression, names)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.eval(x.Wrapped, names)
+	case *hclsyntax.TemplateExpr:
+		return e.join(e.evalEach(x.Parts, names))
+	case *hclsyntax.TemplateJoinExpr:
+		if parts := e.eval(x.Tuple, names); parts.Is(models.KindList) {
+			return e.join(parts.Items)
+		}
+	case *hclsyntax.TupleConsExpr:
+		items := e.evalEach(x.Exprs, names)
+		for i, item := range items {
+			items[i] = e.placed(item, x.Exprs[i].StartRange())
+		}
+		return models.List(items...)
+	case *hclsyntax.ObjectConsExpr:
+		return e.object(x, names)
+	case *hclsyntax.ObjectConsKeyExpr:
+		if word := hcl.ExprAsKeyword(x.Wrapped); word != "" && !x.ForceNonLiteral {
+			return models.String(word)
+		}
+		return e.eval(x.Wrapped, names)
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.reference(x.Traversal, names)
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(e.eval(x.Source, names), x.Traversal)
+	case *hclsyntax.IndexExpr:
+		return e.index(e.eval(x.Collection, names), e.eval(x.Key, names))
+	case *hclsyntax.ConditionalExpr:
+		return e.conditional(x, names)
+	case *hclsyntax.ForExpr:
+		return e.loop(x, names)
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(x, names)
+	case *hclsyntax.UnaryOpExpr:
+		return e.operate(x.Op, e.eval(x.Val, names))
+	case *hclsyntax.BinaryOpExpr:
+		return e.operate(x.Op, e.eval(x.LHS, names), e.eval(x.RHS, names))
+	}
+	return nil
+}
+
+func (e *evaluator) evalEach(expressions []hclsyntax.Expression, names *scope) []*models.Value {
+	values := make([]*models.Value, len(expressions))
+	for i, expression := range expressions {
+		values[i] = e.eval(expression, names)
+	}
+	return values
+}
+
+// join makes a string of a template's parts or, if some are variables, an open value.
+func (e *evaluator) join(values []*models.Value) *models.Value {
+	var parts []*models.Value
+	var pending strings.Builder
+	for _, value := range values {
+		pieces := []*models.Value{convertScalar(value, models.AsString)}
+		if open := value.Open; open != nil && open.Conversion > models.AsString {
+			return nil
+		} else if open != nil && open.Variable == nil {
+			pieces = open.Parts
+		}
+		for _, piece := range pieces {
+			switch {
+			case !e.spend(1 + len(piece.Text)/bytesPerValue):
+				return nil
+			case piece.Is(models.KindString):
+				pending.WriteString(piece.Text)
+			case piece.Open == nil:
+				return nil
+			case pending.Len() > 0:
+				parts = append(parts, models.String(pending.String()), piece)
+				pending.Reset()
+			default:
+				parts = append(parts, piece)
+			}
+		}
+	}
+	if parts == nil {
+		return models.String(pending.String())
+	}
+	if pending.Len() > 0 {
+		parts = append(parts, models.String(pending.String()))
+	}
+	return &models.Value{Kind: models.KindUnknown, Open: &models.Open{Parts: parts}}
+}
+
+func (e *evaluator) object(x *hclsyntax.ObjectConsExpr, names *scope) *models.Value {
+	var fields []models.Field
+	for _, item := range x.Items {
+		key := convertScalar(e.eval(item.KeyExpr, names), models.AsString)
+		if !key.Is(models.KindString) {
+			return nil
+		}
+		fields = append(fields, models.Field{Key: key.Text, Value: e.placed(e.eval(item.ValueExpr, names), item.KeyExpr.Range())})
+	}
+	return mapOf(fields)
+}
+
+// mapOf makes a map in which the last value of a key counts.
+func mapOf(fields []models.Field) *models.Value {
+	merged := models.Map()
+	places := make(map[string]int, len(fields))
+	for _, field := range fields {
+		if i, repeated := places[field.Key]; repeated {
+			merged.Fields[i] = field
+		} else {
+			places[field.Key] = len(merged.Fields)
+			merged.Fields = append(merged.Fields, field)
+		}
+	}
+	return merged
+}
+
+func (e *evaluator) conditional(x *hclsyntax.ConditionalExpr, names *scope) *models.Value {
+	condition := convertScalar(e.eval(x.Condition, names), models.AsBool)
+	if !condition.Is(models.KindBool) {
+		return nil
+	}
+	taken, other := e.eval(x.TrueResult, names), e.eval(x.FalseResult, names)
+	if !condition.IsTrue() {
+		taken, other = other, taken
+	}
+	if other.Is(models.KindString) { // both results get one type
+		return convertScalar(taken, models.AsString)
+	}
+	return taken
+}
+
+// pair is one step of an iteration.
+type pair struct{ key, value *models.Value }
+
+func (p pair) asMap() *models.Value { return models.Map().Set("key", p.key).Set("value", p.value) }
+
+// pairs lists a collection in the order in which Terraform goes through it.
+func (e *evaluator) pairs(collection *models.Value) ([]pair, bool) {
+	var pairs []pair
+	for _, field := range collection.Entries() {
+		pairs = append(pairs, pair{models.String(field.Key), field.Value})
+	}
+	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.key.Text, b.key.Text) })
+	for i, item := range collection.Elements() {
+		if collection.Text == setMark {
+			pairs = append(pairs, pair{item, item})
+		} else {
+			pairs = append(pairs, pair{models.Int(int64(i)), item})
+		}
+	}
+	return pairs, e.spend(len(pairs)) && (collection.Is(models.KindMap) || collection.Is(models.KindList))
+}
+
+func (e *evaluator) loop(x *hclsyntax.ForExpr, names *scope) *models.Value {
+	pairs, known := e.pairs(e.eval(x.CollExpr, names))
+	if !known || x.Group {
+		return nil
+	}
+	var items []*models.Value
+	var fields []models.Field
+	for _, pair := range pairs {
+		inner := &scope{x.ValVar, pair.value, &scope{x.KeyVar, pair.key, names}}
+		if x.CondExpr != nil {
+			condition := convertScalar(e.eval(x.CondExpr, inner), models.AsBool)
+			if !condition.Is(models.KindBool) {
+				return nil
+			}
+			if !condition.IsTrue() {
+				continue
+			}
+		}
+		value := e.eval(x.ValExpr, inner)
+		if x.KeyExpr == nil {
+			items = append(items, value)
+		} else if key := convertScalar(e.eval(x.KeyExpr, inner), models.AsString); key.Is(models.KindString) {
+			fields = append(fields, models.Field{Key: key.Text, Value: value})
+		} else {
+			return nil
+		}
+	}
+	if x.KeyExpr != nil {
+		return mapOf(fields)
+	}
+	return models.List(items...)
+}

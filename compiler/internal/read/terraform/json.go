@@ -1,0 +1,117 @@
+package terraform
+
+import (
+	"errors"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// parseJSON gives a .tf.json file the syntax tree of the same configuration in
+// HCL. Nested blocks stay objects, which the resource schemas accept as well.
+func (f *sourceFile) parseJSON() *Problem {
+	documents, err := models.ParseJSON(f.data)
+	if syntax, ok := errors.AsType[*models.SyntaxError](err); ok {
+		return &Problem{Syntax, syntax.Line, syntax.Column, "invalid JSON: " + syntax.Reason,
+			"look here and just before for a missing or extra comma, quote or bracket"}
+	}
+	t := translator{file: f}
+	f.data, f.body = nil, &hclsyntax.Body{}
+	labelCounts := map[string]int{"resource": 2, "variable": 1, "locals": 0}
+	for _, document := range documents {
+		for _, field := range document.Entries() {
+			if count, wanted := labelCounts[field.Key]; wanted {
+				t.blocks(field.Key, nil, count, field.Value)
+			}
+		}
+	}
+	return t.problem
+}
+
+// translator appends each string to the file's data, for expressions to refer to.
+type translator struct {
+	file    *sourceFile
+	problem *Problem
+}
+
+func (t *translator) rangeOf(value *models.Value) hcl.Range {
+	at := hcl.Pos{Line: int(value.Line), Column: int(value.Column), Byte: len(t.file.data)}
+	return hcl.Range{Filename: t.file.path, Start: at, End: at}
+}
+
+func (t *translator) blocks(blockType string, labels []string, labelCount int, value *models.Value) {
+	for _, item := range value.Elements() {
+		t.blocks(blockType, labels, labelCount, item)
+	}
+	if !value.Is(models.KindMap) {
+		return
+	}
+	if len(labels) < labelCount {
+		for _, field := range value.Fields {
+			t.blocks(blockType, append(labels[:len(labels):len(labels)], field.Key), labelCount, field.Value)
+		}
+		return
+	}
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for _, field := range value.Fields {
+		at := t.rangeOf(field.Value)
+		expression := t.expression(field.Value, blockType != "variable")
+		body.Attributes[field.Key] = &hclsyntax.Attribute{Name: field.Key, Expr: expression, NameRange: at}
+	}
+	at := t.rangeOf(value)
+	t.file.body.Blocks = append(t.file.body.Blocks,
+		&hclsyntax.Block{Type: blockType, Labels: labels, Body: body, TypeRange: at, CloseBraceRange: at})
+}
+
+func (t *translator) expression(value *models.Value, templates bool) hclsyntax.Expression {
+	at := t.rangeOf(value)
+	literal := cty.NullVal(cty.DynamicPseudoType)
+	switch value.Kind {
+	case models.KindMap:
+		object := &hclsyntax.ObjectConsExpr{SrcRange: at, OpenRange: at}
+		for _, field := range value.Fields {
+			key := &models.Value{Kind: models.KindString, Text: field.Key, Line: field.Value.Line, Column: field.Value.Column}
+			object.Items = append(object.Items,
+				hclsyntax.ObjectConsItem{KeyExpr: t.expression(key, templates), ValueExpr: t.expression(field.Value, templates)})
+		}
+		return object
+	case models.KindList:
+		tuple := &hclsyntax.TupleConsExpr{SrcRange: at, OpenRange: at}
+		for _, item := range value.Items {
+			tuple.Exprs = append(tuple.Exprs, t.expression(item, templates))
+		}
+		return tuple
+	case models.KindString:
+		t.file.data = append(t.file.data, value.Text...)
+		at.End.Byte = len(t.file.data)
+		if templates && value.Text != "" {
+			return t.template([]byte(value.Text), at)
+		}
+		literal = cty.StringVal(value.Text)
+	case models.KindBool:
+		literal = cty.BoolVal(value.IsTrue())
+	case models.KindInt, models.KindFloat:
+		literal = numberOf(value.Text)
+	}
+	return &hclsyntax.LiteralValueExpr{Val: literal, SrcRange: at}
+}
+
+func (t *translator) template(text []byte, at hcl.Range) hclsyntax.Expression {
+	tokens, _ := hclsyntax.LexTemplate(text, at.Filename, at.Start)
+	problem := checkNesting(tokens)
+	if problem == nil {
+		template, diagnostics := hclsyntax.ParseTemplate(text, at.Filename, at.Start)
+		if !diagnostics.HasErrors() {
+			return template
+		}
+		problem = syntaxProblem(diagnostics)
+	}
+	if t.problem == nil {
+		problem.Line, problem.Column = at.Start.Line, at.Start.Column
+		t.problem = problem
+	}
+	return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: at}
+}

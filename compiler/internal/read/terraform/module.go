@@ -1,0 +1,75 @@
+package terraform
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+// Module is a directory of configuration files, which share their locals and
+// variables. Its other files are read once, when a reference first needs them.
+type Module struct {
+	shared func() declarations
+}
+
+// NewModule returns the module in a directory, or for "" one with no other files.
+func NewModule(dir string) *Module {
+	return &Module{sync.OnceValue(func() declarations { return loadDeclarations(dir) })}
+}
+
+// declarations holds locals and variables by their reference, such as var.name.
+type declarations map[string]declaration
+
+// declaration is a local, which has an expression, or a variable, which has a body.
+type declaration struct {
+	file       *sourceFile
+	expression hclsyntax.Expression
+	body       *hclsyntax.Body
+}
+
+func (d declarations) add(file *sourceFile) {
+	declare := func(reference string, declared declaration) {
+		if earlier, exists := d[reference]; !exists || file.override || !earlier.file.override {
+			d[reference] = declared
+		}
+	}
+	for _, block := range file.body.Blocks {
+		if block.Type == "variable" && len(block.Labels) == 1 {
+			declare("var."+block.Labels[0], declaration{file: file, body: block.Body})
+		}
+		if block.Type == "locals" {
+			for name, attribute := range block.Body.Attributes {
+				declare("local."+name, declaration{file: file, expression: attribute.Expr})
+			}
+		}
+	}
+}
+
+// loadDeclarations passes over what cannot be read, which leaves the references to it unknown.
+func loadDeclarations(dir string) declarations {
+	found := declarations{}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if !IsFile(path) || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > MaxFileSize {
+			continue
+		}
+		data, err := text.ReadFile(path)
+		if err != nil || !bytes.Contains(data, []byte("locals")) && !bytes.Contains(data, []byte("variable")) {
+			continue
+		}
+		if file, problem := parse(path, data); problem == nil {
+			found.add(file)
+		}
+	}
+	return found
+}

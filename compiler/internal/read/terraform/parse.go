@@ -1,0 +1,176 @@
+package terraform
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+const (
+	// MaxFileSize is lower than for manifests, since HCL's tokens take a hundred
+	// times the room of their text.
+	MaxFileSize = 16 << 20
+	// maxOperators bounds the depth of an expression, for which the parser has no limit.
+	maxOperators = 2000
+)
+
+// sourceFile is a parsed file.
+type sourceFile struct {
+	path string
+	// data is the text that the byte offsets of expressions refer to.
+	data     []byte
+	body     *hclsyntax.Body
+	comments []Comment
+	override bool
+}
+
+// IsFile reports whether a name is that of a configuration file.
+func IsFile(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), ".tf") || isJSONFile(name)
+}
+
+func isJSONFile(name string) bool {
+	extension := filepath.Ext(name)
+	return strings.EqualFold(extension, ".json") && strings.EqualFold(filepath.Ext(strings.TrimSuffix(name, extension)), ".tf")
+}
+
+func parse(path string, data []byte) (*sourceFile, *Problem) {
+	if len(data) > MaxFileSize {
+		return nil, &Problem{Cause: Limit, Help: "split it into smaller files",
+			Message: fmt.Sprintf("the file is larger than the limit of %d MiB for Terraform", MaxFileSize>>20)}
+	}
+	stem, _, _ := strings.Cut(filepath.Base(path), ".")
+	file := &sourceFile{path: path, data: data, override: stem == "override" || strings.HasSuffix(stem, "_override")}
+	if isJSONFile(path) {
+		return file, file.parseJSON()
+	}
+	// Parsing reports the same errors as lexing, and more.
+	tokens, _ := hclsyntax.LexConfig(data, path, hcl.InitialPos)
+	if problem := checkNesting(tokens); problem != nil {
+		return nil, problem
+	}
+	parsed, diagnostics := hclsyntax.ParseConfig(data, path, hcl.InitialPos)
+	body, ok := parsed.Body.(*hclsyntax.Body)
+	if diagnostics.HasErrors() || !ok {
+		return nil, syntaxProblem(diagnostics)
+	}
+	file.body, file.comments = body, commentsOf(tokens)
+	return file, nil
+}
+
+func (f *sourceFile) text(expression hcl.Expression) string {
+	return string(expression.Range().SliceBytes(f.data))
+}
+
+func problemAt(at hcl.Pos, cause Cause, message, help string) Problem {
+	return Problem{cause, at.Line, at.Column, message, help}
+}
+
+// syntaxProblem takes the first error, since the later ones follow from it.
+func syntaxProblem(diagnostics hcl.Diagnostics) *Problem {
+	problem := &Problem{Message: "invalid Terraform"}
+	for _, diagnostic := range diagnostics {
+		if diagnostic.Severity != hcl.DiagError {
+			continue
+		}
+		if at := cmp.Or(diagnostic.Subject, diagnostic.Context); at != nil {
+			problem.Line, problem.Column = at.Start.Line, at.Start.Column
+			diagnostic.Detail = strings.ReplaceAll(diagnostic.Detail, at.Filename, filepath.Base(at.Filename))
+		}
+		problem.Message += ": " + asClause(diagnostic.Summary)
+		problem.Help = asClause(diagnostic.Detail)
+		break
+	}
+	return problem
+}
+
+func asClause(sentence string) string {
+	first := min(1, len(sentence))
+	return strings.TrimSuffix(strings.ToLower(sentence[:first])+sentence[first:], ".")
+}
+
+// checkNesting refuses tokens that would overflow the parser's stack.
+func checkNesting(tokens hclsyntax.Tokens) *Problem {
+	type level struct {
+		// inherited counts the operators of the expressions around this one.
+		inherited, operators int
+		endsAtNewline        bool
+	}
+	levels := []level{{endsAtNewline: true}}
+	directives := 0
+	for i, token := range tokens {
+		current := &levels[len(levels)-1]
+		switch token.Type {
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			if token.Type == hclsyntax.TokenOBrack {
+				current.operators++
+			}
+			levels = append(levels, level{inherited: current.inherited + current.operators, endsAtNewline: token.Type == hclsyntax.TokenOBrace})
+		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
+			levels = levels[:max(1, len(levels)-1)]
+		case hclsyntax.TokenComma:
+			current.operators = 0
+		case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+			if current.endsAtNewline && bytes.HasSuffix(token.Bytes, []byte("\n")) {
+				current.operators = 0
+			}
+		case hclsyntax.TokenIdent:
+			word := string(token.Bytes)
+			current.endsAtNewline = current.endsAtNewline && word != "for"
+			if i > 0 && tokens[i-1].Type == hclsyntax.TokenTemplateControl {
+				directives = max(0, directives+map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}[word])
+			}
+		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit, hclsyntax.TokenNumberLit, hclsyntax.TokenOQuote, hclsyntax.TokenCQuote:
+		default:
+			current.operators++
+		}
+		if len(levels)+directives > models.MaxDepth || current.inherited+current.operators > maxOperators {
+			return new(problemAt(token.Range.Start, Limit,
+				fmt.Sprintf("the expression is nested more than %d levels deep or has more than %d operators", models.MaxDepth, maxOperators),
+				"simplify it"))
+		}
+	}
+	return nil
+}
+
+func commentsOf(tokens hclsyntax.Tokens) []Comment {
+	var comments []Comment
+	lastCodeLine := 0
+	for _, token := range tokens {
+		start := token.Range.Start
+		if token.Type != hclsyntax.TokenComment {
+			lastCodeLine = start.Line
+			continue
+		}
+		text := strings.TrimRight(string(token.Bytes), "\r\n")
+		if inner, isBlock := strings.CutPrefix(text, "/*"); isBlock {
+			text = strings.TrimSuffix(inner, "*/")
+		} else if inner, isHash := strings.CutPrefix(text, "#"); isHash {
+			text = inner
+		} else {
+			text = strings.TrimPrefix(text, "//")
+		}
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			line = strings.TrimRight(line, " \t\r")
+			if len(lines) > 1 && line == "" && (i == 0 || i == len(lines)-1) {
+				continue
+			}
+			if i == 0 {
+				line = strings.TrimPrefix(line, " ")
+			} else {
+				indent := len(line) - len(strings.TrimLeft(line, " \t"))
+				line = strings.TrimPrefix(line[min(indent, start.Column-1):], " * ")
+			}
+			comments = append(comments, Comment{start.Line + i, start.Column, line, lastCodeLine == start.Line})
+		}
+	}
+	return comments
+}

@@ -1,0 +1,208 @@
+package terraform
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+// resourceSettings are the arguments and blocks of a resource that say nothing about its object.
+var resourceSettings = []string{
+	"connection", "count", "depends_on", "for_each", "id", "lifecycle", "provider", "provisioner", "timeouts", "wait_for_load_balancer",
+}
+
+// typedManifest makes of a settled resource body what the provider would send.
+// Of the provider's defaults only the namespace is filled in: the others are
+// the API server's too.
+func (e *evaluator) typedManifest(body *models.Value, kind resourceKind) *models.Value {
+	body.Fields = slices.DeleteFunc(body.Fields, func(f models.Field) bool { return slices.Contains(resourceSettings, f.Key) })
+	manifest := e.typedBlock(body, kind.fields, kind)
+	if !manifest.Is(models.KindMap) {
+		return manifest
+	}
+	manifest.Fields = slices.Insert(manifest.Fields, 0,
+		models.Field{Key: "apiVersion", Value: models.String(kind.apiVersion)}, models.Field{Key: "kind", Value: models.String(kind.kind)})
+	defaultNamespace(manifest.Get("metadata"))
+	for _, endpoint := range manifest.Get("endpoints").Elements() {
+		defaultNamespace(endpoint.Get("targetRef"))
+	}
+	if spec := manifest.Get("spec"); spec.Get("type").Str() != "LoadBalancer" && !spec.Get("type").Is(models.KindUnknown) {
+		spec.Delete("allocateLoadBalancerNodePorts")
+		spec.Delete("loadBalancerClass")
+	}
+	return manifest
+}
+
+func defaultNamespace(value *models.Value) {
+	if value.Is(models.KindMap) && value.Get("namespace") == nil {
+		value.Set("namespace", models.String("default"))
+	}
+}
+
+func (e *evaluator) typedBlock(body *models.Value, fields []field, kind resourceKind) *models.Value {
+	if !body.Is(models.KindMap) {
+		return opaque(body)
+	}
+	if body.Get("dynamic") != nil { // in JSON, where it is not expanded
+		return &models.Value{Kind: models.KindUnknown, Text: "dynamic", Line: body.Line, Column: body.Column}
+	}
+	written := body.Fields
+	body.Fields = nil
+	for _, entry := range written {
+		i := slices.IndexFunc(fields, func(f field) bool { return f.argument == entry.Key && f.argument != "" })
+		if i >= 0 {
+			body.Set(fields[i].name, e.typedValue(entry.Value, fields[i], kind))
+		} else if !kind.outline && entry.Key != "//" {
+			e.unsupported(entry, fields)
+		}
+	}
+	return body
+}
+
+// opaque forgets the variable behind a value that would need its arguments renamed.
+func opaque(value *models.Value) *models.Value {
+	value.Open = nil
+	return value
+}
+
+// typedValue returns nil for what the provider leaves unset.
+func (e *evaluator) typedValue(value *models.Value, f field, kind resourceKind) *models.Value {
+	switch {
+	case value.Is(models.KindNull), value.Is(models.KindList) && len(value.Items) == 0:
+		return nil
+	case f.many && value.Is(models.KindMap):
+		return e.typedValue(&models.Value{Kind: models.KindList, Items: []*models.Value{value}, Line: value.Line, Column: value.Column}, f, kind)
+	case f.many:
+		for i, item := range value.Items {
+			value.Items[i] = e.typedBlock(item, f.fields, kind)
+		}
+		return opaque(value)
+	case f.fields != nil:
+		if items := value.Elements(); len(items) > 1 {
+			e.refuse(items[1], fmt.Sprintf("there may be only one %s block", f.argument), "merge the blocks into one")
+		}
+		if value.Is(models.KindList) {
+			value = value.Items[0]
+		}
+		return e.typedBlock(value, f.fields, kind)
+	}
+	if items := value.Elements(); f.conversion == models.AsStrings && len(items) == 1 && items[0].Is(models.KindMap) {
+		value = items[0] // a map written as a block, as Terraform 0.11 allowed
+	}
+	dropNulls(value)
+	value = convert(value, f.conversion)
+	if f.isSet {
+		seen := map[string]bool{}
+		value.Items = slices.DeleteFunc(value.Items, func(item *models.Value) bool {
+			repeated := item.Is(models.KindString) && seen[item.Text]
+			seen[item.Text] = true
+			return repeated
+		})
+	}
+	isZero := value.Is(models.KindString) && value.Text == "" || value.Is(models.KindInt) && value.Text == "0" ||
+		value.Is(models.KindMap) && len(value.Fields) == 0
+	if isZero && !f.keepsZero {
+		return nil
+	}
+	return value
+}
+
+func (e *evaluator) unsupported(entry models.Field, fields []field) {
+	var arguments []string
+	for _, f := range fields {
+		if f.argument != "" {
+			arguments = append(arguments, f.argument)
+		}
+	}
+	e.refuse(entry.Value, fmt.Sprintf("the Kubernetes provider has no argument or block %q here%s", entry.Key, text.DidYouMean(entry.Key, arguments)),
+		"correct or remove it; for a field that the provider lacks, use a kubernetes_manifest resource")
+}
+
+// refuse reports a problem once, however many instances have it.
+func (e *evaluator) refuse(at *models.Value, message, help string) {
+	if problem := (Problem{Argument, int(at.Line), int(at.Column), message, help}); !e.reported[problem] {
+		e.reported[problem] = true
+		e.problems = append(e.problems, problem)
+	}
+}
+
+// convertManifest does to a settled kubernetes_manifest what the provider does
+// from the cluster's schema: it drops nulls and retypes scalars to fit.
+func convertManifest(manifest *models.Value) {
+	dropNulls(manifest)
+	fields := []field{metadataField()}
+	for _, kind := range resourceKinds() {
+		if kind.kind == manifest.Get("kind").Str() && kind.apiVersion == manifest.Get("apiVersion").Str() {
+			fields = kind.fields
+		}
+	}
+	convertFields(manifest, fields)
+}
+
+func convertFields(value *models.Value, fields []field) {
+	for _, item := range value.Elements() {
+		convertFields(item, fields)
+	}
+	for _, f := range fields {
+		if child := value.Get(f.name); child != nil && f.fields != nil {
+			convertFields(child, f.fields)
+		} else if child != nil {
+			value.Set(f.name, convert(child, f.conversion))
+		}
+	}
+}
+
+func dropNulls(value *models.Value) {
+	value.Fields = slices.DeleteFunc(value.Fields, func(f models.Field) bool { return f.Value.Is(models.KindNull) })
+	for _, f := range value.Fields {
+		dropNulls(f.Value)
+	}
+	for _, item := range value.Items {
+		dropNulls(item)
+	}
+}
+
+// convert retypes a value, or notes the conversion on an open one. What cannot
+// be converted stays as it is, for the rules to report.
+func convert(value *models.Value, conversion models.Conversion) *models.Value {
+	switch {
+	case conversion == models.AsWritten:
+		return value
+	case value.Open != nil:
+		converted, open := *value, *value.Open
+		open.Conversion, converted.Open = conversion, &open
+		return &converted
+	case conversion != models.AsStrings:
+		return convertScalar(value, conversion)
+	}
+	converted := *value
+	converted.Items, converted.Fields = slices.Clone(value.Items), slices.Clone(value.Fields)
+	for i, item := range converted.Items {
+		converted.Items[i] = convert(item, models.AsString)
+	}
+	for i, f := range converted.Fields {
+		converted.Fields[i].Value = convert(f.Value, models.AsString)
+	}
+	return &converted
+}
+
+func convertScalar(value *models.Value, conversion models.Conversion) *models.Value {
+	as := func(kind models.Kind, text string) *models.Value {
+		return &models.Value{Kind: kind, Text: text, Line: value.Line, Column: value.Column}
+	}
+	switch {
+	case conversion == models.AsString && (value.Is(models.KindBool) || value.Is(models.KindInt) || value.Is(models.KindFloat)):
+		return as(models.KindString, value.Text)
+	case !value.Is(models.KindString):
+	case conversion == models.AsBool && (value.Text == "true" || value.Text == "false"):
+		return as(models.KindBool, value.Text)
+	case conversion == models.AsInt || conversion == models.AsIntOrString:
+		if n, err := strconv.ParseInt(value.Text, 10, 64); err == nil {
+			return as(models.KindInt, strconv.FormatInt(n, 10))
+		}
+	}
+	return value
+}

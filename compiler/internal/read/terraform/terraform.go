@@ -1,0 +1,159 @@
+// Package terraform finds the Kubernetes objects in Terraform configuration. It
+// evaluates what the configuration settles and leaves the rest unknown.
+package terraform
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// File is what one configuration file holds.
+type File struct {
+	Resources []Resource
+	Problems  []Problem
+}
+
+// Resource is a resource block that makes Kubernetes objects.
+type Resource struct {
+	// Address is the block's type and name, as in kubernetes_service.web.
+	Address string
+	// Manifests holds one for each instance. A kubernetes_manifest can give any
+	// value, unknown too.
+	Manifests []*models.Value
+	// Repeat is as in [models.Object].
+	Repeat *models.Value
+	// Provider names the provider configuration if it is not the default one.
+	Provider string
+	// Partial marks an override, and a workload, of which only what a Service
+	// can refer to is read.
+	Partial bool
+	// Comments holds those in the block and those since the block before it.
+	Comments []Comment
+}
+
+// Comment is one line of a comment, without its marker.
+type Comment struct {
+	Line, Column int
+	Text         string
+	// Trailing is set if there is code before it on its line.
+	Trailing bool
+}
+
+// Problem is something that Terraform would refuse, or that is beyond a limit.
+type Problem struct {
+	Cause         Cause
+	Line, Column  int
+	Message, Help string
+}
+
+// Cause is the class of a [Problem].
+type Cause int
+
+// The causes.
+const (
+	Syntax Cause = iota
+	Limit
+	// Argument is one that the resource does not have.
+	Argument
+)
+
+// YAMLDecoder reads a single YAML document for yamldecode. It returns nil if it cannot.
+type YAMLDecoder func(text string) (*models.Value, []Comment)
+
+// Read reads one of the module's files. It may be called concurrently.
+func (m *Module) Read(path string, data []byte, decodeYAML YAMLDecoder) File {
+	file, problem := parse(path, data)
+	if problem != nil {
+		return File{Problems: []Problem{*problem}}
+	}
+	e := newEvaluator(m, file, decodeYAML)
+	var resources []Resource
+	comments := file.comments
+	for i, block := range file.body.Blocks {
+		end := slices.IndexFunc(comments, func(c Comment) bool { return c.Line > block.Range().End.Line })
+		if end < 0 || i == len(file.body.Blocks)-1 {
+			end = len(comments)
+		}
+		e.comments, comments = slices.Clip(comments[:end]), comments[end:]
+		if block.Type != "resource" || len(block.Labels) != 2 {
+			continue
+		}
+		resource, wanted := e.resource(block)
+		if e.budget < 0 {
+			e.problems = append(e.problems, problemAt(block.TypeRange.Start, Limit,
+				fmt.Sprintf("the expressions in this file expand to more than %d values, or nest too deeply", evaluationBudget),
+				"split the file, or write the values out"))
+			break
+		}
+		if wanted {
+			resources = append(resources, resource)
+		}
+	}
+	return File{resources, e.problems}
+}
+
+func (e *evaluator) resource(block *hclsyntax.Block) (Resource, bool) {
+	kind, typed := resourceKinds()[strings.TrimSuffix(block.Labels[0], "_v1")]
+	if !typed && block.Labels[0] != "kubernetes_manifest" {
+		return Resource{}, false
+	}
+	resource := Resource{Address: strings.Join(block.Labels, "."), Partial: kind.outline || e.file.override}
+	arguments := block.Body.Attributes
+	if provider := arguments["provider"]; provider != nil {
+		if name := strings.Trim(e.file.text(provider.Expr), `"`); strings.Contains(name, ".") {
+			resource.Provider = name
+		}
+	}
+	var instances []*scope
+	resource.Repeat, instances = e.instances(arguments)
+	for _, instance := range instances {
+		var manifest *models.Value
+		if typed {
+			manifest = e.typedManifest(e.settle(e.body(block.Body, instance), block.TypeRange.Start), kind)
+		} else if argument := arguments["manifest"]; argument != nil {
+			manifest = e.settle(e.eval(argument.Expr, instance), argument.NameRange.Start)
+			convertManifest(manifest)
+		} else {
+			continue
+		}
+		if manifest.Is(models.KindMap) {
+			manifest = e.placed(manifest, block.TypeRange)
+		}
+		resource.Manifests = append(resource.Manifests, manifest)
+	}
+	resource.Comments = e.comments
+	return resource, true
+}
+
+// instances returns a scope for each instance that count or for_each makes, or
+// a single one if there is neither or they cannot be told.
+func (e *evaluator) instances(arguments hclsyntax.Attributes) (*models.Value, []*scope) {
+	const maxCount = 1000
+	name := "for_each"
+	if arguments[name] == nil {
+		name = "count"
+	}
+	argument := arguments[name]
+	if argument == nil {
+		return nil, []*scope{nil}
+	}
+	repeat := e.eval(argument.Expr, nil)
+	var scopes []*scope
+	if count, ok := convertScalar(repeat, models.AsInt).Int64(); name == "count" && ok && count <= maxCount {
+		for i := range count {
+			scopes = append(scopes, &scope{name: "count", value: models.Map().Set("index", models.Int(i))})
+		}
+	} else if pairs, ok := e.pairs(repeat); name == "for_each" && ok {
+		for _, pair := range pairs {
+			scopes = append(scopes, &scope{name: "each", value: pair.asMap()})
+		}
+	} else {
+		repeat, scopes = e.unknown(argument.Expr), []*scope{nil}
+	}
+	return e.settle(e.placed(repeat, argument.NameRange), argument.NameRange.Start), scopes
+}
