@@ -1,0 +1,105 @@
+// Command svcc compiles Kubernetes Services written in KCL, and checks them
+// and plain manifests offline.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/svcc-dev/svcc/compiler"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+//go:generate go test . -run TestDocs -update
+
+const (
+	exitFindings    = 1
+	exitTrouble     = 2
+	exitInterrupted = 130
+)
+
+// errFindings ends a command whose findings have already been shown.
+var errFindings = errors.New("findings at the threshold")
+
+func main() {
+	compiler.RunWorker()
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) (code int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			complain(os.Stderr, fmt.Errorf("internal error, which is a bug in svcc: %v", cause))
+			code = exitTrouble
+		}
+	}()
+	// Caught, a closed pipe is a write error that can be reported.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C ends the process even if it is blocked on input.
+	context.AfterFunc(ctx, stop)
+
+	app := newApp()
+	args, err := normalize(app.Commands, args)
+	if err == nil {
+		err = app.RunContext(ctx, append([]string{app.Name}, args...))
+	}
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case ctx.Err() != nil:
+		complain(os.Stderr, errors.New("interrupted"))
+		return exitInterrupted
+	default:
+		complain(os.Stderr, err)
+		return exitTrouble
+	}
+}
+
+func complain(w io.Writer, err error) {
+	fmt.Fprintln(w, "svcc: "+text.Printable(err.Error()))
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:      "svcc",
+		Usage:     "a compiler for Kubernetes Services",
+		UsageText: "svcc COMMAND [options] [PATH...]",
+		Description: examples(
+			"svcc init shop && svcc build shop",
+			"svcc build services -o manifests",
+			"helm template ./chart | svcc check -",
+		) + "\n\nExit codes: 0 fine, 1 findings at the threshold, 2 could not do the job.",
+		Commands: []*cli.Command{
+			buildCommand(), checkCommand(), explainCommand(), listCommand(), initCommand(), schemaCommand(),
+			completionCommand(), versionCommand(),
+		},
+		Writer: os.Stdout, ErrWriter: os.Stderr, Reader: os.Stdin,
+		HideHelpCommand: true, HideVersion: true, DisableSliceFlagSeparator: true,
+		ExitErrHandler: func(*cli.Context, error) {},
+	}
+	conform(app.Commands)
+	return app
+}
+
+// conform keeps urfave/cli from printing help on stdout after a usage error,
+// and from taking a path called help for a command.
+func conform(commands []*cli.Command) {
+	for _, command := range commands {
+		command.HideHelpCommand = true
+		command.OnUsageError = func(c *cli.Context, err error, _ bool) error {
+			return fmt.Errorf("%w; see `%s --help`", err, c.Command.HelpName)
+		}
+		conform(command.Subcommands)
+	}
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/svcc-dev/svcc/compiler"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output of the scenarios, and the generated docs")
+
+func TestMain(m *testing.M) {
+	compiler.RunWorker()
+	testscript.Main(m, map[string]func(){"svcc": main})
+}
+
+func TestScenarios(t *testing.T) {
+	root, err := filepath.Abs(repository)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Shared, so that the KCL runtime is unpacked once.
+	cache := t.TempDir()
+	testscript.Run(t, testscript.Params{
+		Dir: filepath.Join(root, "testdata", "script"), UpdateScripts: *update, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SVCC_CACHE_DIR", cache)
+			env.Setenv("REPO", root)
+			// The marker stops the search for svcc.yaml at the scenario's directory.
+			return os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o777)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+// exits is `exec` with an exact exit code: exits 2 svcc build missing.
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
+	}
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}

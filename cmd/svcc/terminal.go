@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/svcc-dev/svcc/compiler"
+	"github.com/svcc-dev/svcc/models/text"
+)
+
+// progressDelay keeps short runs from flashing a bar.
+const progressDelay = 300 * time.Millisecond
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func usesColor(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR") == "" }
+
+// showProgress gives the options a progress bar on a terminal, and returns
+// what removes it.
+func showProgress(c *cli.Context, options *compiler.Options) (hide func()) {
+	if c.Bool("quiet") || !isTerminal(c.App.ErrWriter) {
+		return func() {}
+	}
+	var bar *progressbar.ProgressBar
+	started := time.Now()
+	options.Progress = func(done, total int) {
+		if time.Since(started) < progressDelay {
+			return
+		}
+		if bar == nil || bar.GetMax() != total {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(c.App.ErrWriter),
+				progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
+				progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
+		}
+		_ = bar.Set(done) // a bar that cannot be drawn is no reason to fail
+	}
+	return func() {
+		if bar != nil {
+			_ = bar.Clear()
+		}
+	}
+}
+
+// showFindings writes what the programs printed and the notes to stderr, and
+// the findings to w.
+func showFindings(c *cli.Context, w io.Writer, result *compiler.Result) error {
+	fmt.Fprint(c.App.ErrWriter, text.Printable(result.Printed))
+	for _, note := range result.Notes {
+		fmt.Fprintln(c.App.ErrWriter, "svcc: note: "+text.Printable(note))
+	}
+	format := c.String("report")
+	if format == "" {
+		format = "text"
+	}
+	buffered := bufio.NewWriter(w)
+	err := result.Report(buffered, compiler.ReportOptions{Format: format, Color: usesColor(w), Version: currentVersion()})
+	if err == nil {
+		err = buffered.Flush()
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return nil
+}
+
+// conclude writes the summary line and gives the command's outcome.
+func conclude(c *cli.Context, result *compiler.Result, more ...string) error {
+	if !c.Bool("quiet") {
+		fmt.Fprintln(c.App.ErrWriter, text.Printable(strings.Join(append([]string{result.SummaryLine()}, more...), "; ")))
+	}
+	if result.Failed {
+		return errFindings
+	}
+	return nil
+}
+
+// produce writes a command's product to stdout.
+func produce(c *cli.Context, product []byte) error {
+	if _, err := c.App.Writer.Write(product); err != nil {
+		return fmt.Errorf("cannot write the output: %w", err)
+	}
+	return nil
+}

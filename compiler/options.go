@@ -1,0 +1,97 @@
+// Package compiler is svcc's Go API: options in, result out.
+//
+// KCL is evaluated in worker processes, which are the running executable
+// started again. A program that uses this package must therefore call
+// [RunWorker] at the top of main, and a test at the top of TestMain.
+//
+// Faults in the sources are findings in the [Result]. An error means that the
+// job could not be done: bad options, I/O, or nothing to work on.
+package compiler
+
+import (
+	"io"
+	"time"
+
+	"github.com/svcc-dev/svcc/kcl"
+	"github.com/svcc-dev/svcc/models"
+)
+
+// KCLVersion is the release of kcl-go that evaluates programs.
+const KCLVersion = kcl.Version
+
+// The limits on the evaluation of one package, unless [Options] sets others.
+const (
+	DefaultTimeout     = kcl.DefaultTimeout
+	DefaultMemoryLimit = kcl.DefaultMemoryLimit
+)
+
+// RunWorker serves as a KCL worker and exits, if the process was started as
+// one. Otherwise it returns at once.
+func RunWorker() { kcl.RunWorker() }
+
+// Options says what to read and how to judge it. Where a field is zero,
+// svcc.yaml decides, and then the default.
+type Options struct {
+	// Dir is the working directory: relative paths start there, and so do the
+	// files in findings. The default is the process's.
+	Dir string
+	// Paths are files and directories. "-" is Stdin.
+	Paths []string
+	Stdin io.Reader
+	// Source is a KCL program that is in no file.
+	Source string
+	// Objects are already read. They are lowered and checked with the rest.
+	Objects []*models.Object
+	// Config is the svcc.yaml to use, instead of the nearest one.
+	Config string
+
+	// Args, Overrides, Settings and External are `kcl run`'s -D, -O, -Y and -E.
+	Args, Overrides, Settings, External []string
+	// PerFile makes each KCL file a package of its own.
+	PerFile bool
+	// Jobs is the number of KCL workers. The default is the number of CPUs.
+	Jobs int
+	// Timeout and MemoryLimit (in bytes) bound the evaluation of one package.
+	Timeout     time.Duration
+	MemoryLimit int64
+	// AllowHostAccess lets KCL programs write files, read files outside their
+	// inputs and see the environment. svcc.yaml cannot set it.
+	AllowHostAccess bool
+	// NoCache evaluates every package afresh.
+	NoCache bool
+
+	// KubeVersion is the version of Kubernetes to check for, such as "1.33".
+	KubeVersion string
+	// Policies are files and directories of ValidatingAdmissionPolicy objects.
+	Policies []string
+	// Only and Disable choose rules, by id or by group.
+	Only, Disable []string
+	// FailOn is the severity at which findings fail the run. The default is error.
+	FailOn models.Severity
+	// Baseline is a file of known findings, which are not reported.
+	Baseline string
+	// AllowEmpty makes finding nothing to work on a success.
+	AllowEmpty bool
+
+	// Progress, if set, is called after each package or file, one call at a time.
+	Progress func(done, total int)
+}
+
+// Result is the outcome of a job that could be done.
+type Result struct {
+	// Objects are the lowered objects, in output order. After a build they are
+	// those of the packages that were, or would be, written.
+	Objects []*models.Object
+	// Findings are sorted by position.
+	Findings []models.Finding
+	Summary  models.Summary
+	// Failed reports whether a finding reached the threshold, FailOn.
+	Failed bool
+	FailOn models.Severity
+	// Printed is what the KCL programs gave to print(), in package order.
+	Printed string
+	// Notes are remarks on the run that are not findings.
+	Notes []string
+
+	policies []models.Rule
+}

@@ -1,0 +1,26 @@
+package compiler
+
+import (
+	"regexp"
+	"testing"
+)
+
+func TestEveryRuleIsDescribedOnceInAKnownGroup(t *testing.T) {
+	grouped := 0
+	for _, group := range Groups() {
+		grouped += len(group.Rules())
+	}
+	if grouped != len(catalogue()) {
+		t.Errorf("%d of %d rules are in a known group", grouped, len(catalogue()))
+	}
+	id, seen := regexp.MustCompile(`^[a-z]+/[a-z0-9]+(-[a-z0-9]+)*$`), map[string]bool{}
+	for _, rule := range catalogue() {
+		if seen[rule.ID] || !id.MatchString(rule.ID) {
+			t.Errorf("%q is repeated or ill-formed", rule.ID)
+		}
+		seen[rule.ID] = true
+		if rule.Summary == "" || rule.Remedy == "" || rule.Severity == "" || rule.Bad == "" || rule.Good == "" {
+			t.Errorf("%s lacks a summary, a remedy, a severity or an example", rule.ID)
+		}
+	}
+}

@@ -1,0 +1,3 @@
+[package]
+name = "services"
+version = "0.1.0"

@@ -1,0 +1,4 @@
+# Settings for svcc in this directory and below. Every key is optional.
+version: 1
+kubeVersion: "1.34"
+failOn: error
