@@ -60,14 +60,14 @@ func admitService(spec map[string]any) {
 		fill(spec, "externalTrafficPolicy", "Cluster")
 	}
 	if serviceType == "LoadBalancer" && spec["externalTrafficPolicy"] == "Local" {
-		fill(spec, "healthCheckNodePort", unknown())
+		fill(spec, "healthCheckNodePort", allocated{})
 	}
 	for _, port := range children(spec, "ports") {
 		dropEmpty(port)
 		fill(port, "protocol", "TCP")
 		fill(port, "targetPort", port["port"])
 		if serviceType == "NodePort" || serviceType == "LoadBalancer" && spec["allocateLoadBalancerNodePorts"] != false {
-			fill(port, "nodePort", unknown())
+			fill(port, "nodePort", allocated{})
 		}
 	}
 	if serviceType != "ExternalName" {
@@ -77,7 +77,7 @@ func admitService(spec map[string]any) {
 }
 
 func allocateAddresses(spec map[string]any) {
-	fill(spec, "clusterIP", allocatedAddress{})
+	fill(spec, "clusterIP", allocated{})
 	address, _ := spec["clusterIP"].(string)
 	if address == "None" && spec["selector"] == nil {
 		fill(spec, "ipFamilyPolicy", "RequireDualStack")
@@ -92,7 +92,7 @@ func allocateAddresses(spec map[string]any) {
 	if spec["ipFamilyPolicy"] != "SingleStack" {
 		families = append(families, unknown())
 		if address != "None" {
-			addresses = append(addresses, allocatedAddress{})
+			addresses = append(addresses, allocated{})
 		}
 	}
 	complete(spec, "clusterIPs", addresses)
@@ -162,22 +162,22 @@ func dropEmpty(fields map[string]any) {
 	})
 }
 
-// allocatedAddress is a cluster IP that the cluster will pick. Policies mostly
-// ask whether it is "None", so it is known to equal nothing that they can name.
-// Any other use fails with no such overload.
-type allocatedAddress struct{}
+// allocated is a cluster IP or node port that the cluster will pick. It is known
+// to be present, and to equal nothing that a policy names, such as "None". Any
+// other use fails with no such overload.
+type allocated struct{}
 
-func (allocatedAddress) Equal(other ref.Val) ref.Val {
-	_, same := other.(allocatedAddress)
+func (allocated) Equal(other ref.Val) ref.Val {
+	_, same := other.(allocated)
 	return types.Bool(same)
 }
 
-func (allocatedAddress) Type() ref.Type { return types.NewOpaqueType("allocatedAddress") }
+func (allocated) Type() ref.Type { return types.NewOpaqueType("allocated") }
 
-func (a allocatedAddress) Value() any { return a }
+func (a allocated) Value() any { return a }
 
-func (allocatedAddress) ConvertToType(ref.Type) ref.Val { return types.NewUnknown(0, nil) }
+func (allocated) ConvertToType(ref.Type) ref.Val { return types.NewUnknown(0, nil) }
 
-func (allocatedAddress) ConvertToNative(reflect.Type) (any, error) {
+func (allocated) ConvertToNative(reflect.Type) (any, error) {
 	return nil, errors.New("no such overload")
 }

@@ -122,7 +122,7 @@ func (t *trial) violation(v validation, s *scope) models.Finding {
 // failure reports an expression that could not be evaluated, if the policy fails on those.
 func (t *trial) failure(e *expression, err error) []models.Finding {
 	object, problem := t.request.object, oneLine(err.Error())
-	if t.ignoresErrors || strings.Contains(problem, "no such overload") && t.readsAllocatedAddress(e) {
+	if t.ignoresErrors || strings.Contains(problem, "no such overload") && t.readsAllocated(e) {
 		return nil
 	}
 	finding := models.Finding{
@@ -146,10 +146,21 @@ func (t *trial) failure(e *expression, err error) []models.Finding {
 	return []models.Finding{finding.At(object, path)}
 }
 
-func (t *trial) readsAllocatedAddress(e *expression) bool {
-	addresses, _ := valueAt(t.request.inputs()["object"], models.PathOf("spec", "clusterIPs")).([]any)
-	return slices.ContainsFunc(addresses, func(address any) bool { return address == allocatedAddress{} }) &&
-		slices.ContainsFunc(e.reads.all, func(path models.Path) bool { return strings.HasPrefix(path.String(), "spec.clusterIP") })
+// readsAllocated reports whether the expression may have met a value that the cluster has yet to pick.
+func (t *trial) readsAllocated(e *expression) bool {
+	return slices.ContainsFunc(e.reads.all, func(path models.Path) bool {
+		return holdsAllocated(t.request.inputs()["object"], path)
+	})
+}
+
+func holdsAllocated(value any, path models.Path) bool {
+	if items, isList := value.([]any); isList {
+		return slices.ContainsFunc(items, func(item any) bool { return holdsAllocated(item, path[min(1, len(path)):]) })
+	}
+	if fields, isMap := value.(map[string]any); isMap {
+		return len(path) > 0 && holdsAllocated(fields[path[0].Key], path[1:])
+	}
+	return value == allocated{}
 }
 
 // scope is what expressions see, and the cost that they may still run up.

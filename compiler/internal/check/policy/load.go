@@ -8,7 +8,9 @@ import (
 	"github.com/google/cel-go/cel"
 	admission "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	"sigs.k8s.io/json"
 
+	"github.com/svcc-dev/svcc/compiler/internal/shape"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -62,10 +64,27 @@ func (l *loader) isOurs() bool {
 	return false
 }
 
+// decode fills one of Kubernetes' types from the object, refusing each unknown
+// key and each value of the wrong type at its own line.
+func decode[T any](l *loader) (decoded T, ok bool) {
+	problems := shape.Of[T]().Check(l.object.Root)
+	for _, problem := range problems {
+		l.report(ruleInvalid, problem.Path, problem.Help, problem.Message)
+	}
+	if len(problems) > 0 {
+		return decoded, false
+	}
+	err := json.UnmarshalCaseSensitivePreserveInts(l.object.Root.AppendJSON(nil), &decoded)
+	if err != nil {
+		l.refuse(nil, "correct that value", "the %s cannot be read: %v", l.object.Kind(), err)
+	}
+	return decoded, err == nil
+}
+
 func (l *loader) policy() *policy {
 	p := &policy{source: l.object}
-	var decoded admission.ValidatingAdmissionPolicy
-	if !l.decode(&decoded) {
+	decoded, ok := decode[admission.ValidatingAdmissionPolicy](l)
+	if !ok {
 		return p
 	}
 	spec, at := decoded.Spec, models.PathOf("spec")
@@ -127,8 +146,8 @@ func (l *loader) compileAll(p *policy, spec admission.ValidatingAdmissionPolicyS
 }
 
 func (l *loader) binding() *binding {
-	var decoded admission.ValidatingAdmissionPolicyBinding
-	if !l.decode(&decoded) {
+	decoded, ok := decode[admission.ValidatingAdmissionPolicyBinding](l)
+	if !ok {
 		return nil
 	}
 	spec, at := decoded.Spec, models.PathOf("spec")

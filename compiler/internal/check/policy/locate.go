@@ -67,12 +67,24 @@ func (w *readWalker) walk(e ast.Expr, names map[string]models.Path) models.Path 
 			inner[item] = inner[item].Index(anyItem)
 		}
 		w.walk(loop.LoopStep(), inner)
+		if isFilterOf(loop.LoopStep(), item) && inner[item] != nil {
+			return inner[item][:len(inner[item])-1]
+		}
 	case ast.ListKind:
 		for _, element := range e.AsList().Elements() {
 			w.walk(element, names)
 		}
 	}
 	return nil
+}
+
+// isFilterOf reports whether a loop's step is that of filter(), whose result holds items of the list itself.
+func isFilterOf(step ast.Expr, item string) bool {
+	if step.AsCall().FunctionName() != operators.Conditional {
+		return false
+	}
+	appended := step.AsCall().Args()[1].AsCall().Args()
+	return len(appended) == 2 && slices.ContainsFunc(appended[1].AsList().Elements(), func(e ast.Expr) bool { return e.AsIdent() == item })
 }
 
 func (w *readWalker) walkCall(call ast.CallExpr, names map[string]models.Path) models.Path {

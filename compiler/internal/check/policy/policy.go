@@ -21,11 +21,12 @@ const (
 // Set is compiled policies with their bindings and params. It is safe for
 // concurrent use, and a nil Set holds no policies.
 type Set struct {
-	policies   []*policy
-	namespaces map[namespaceKey]*models.Object
+	policies []*policy
+	// given holds the Namespaces in the policy files, which count in every cluster.
+	given  map[string]*models.Object
+	inView map[namespaceKey]*models.Object
 }
 
-// namespaceKey has no cluster for the Namespaces in policy files, which hold in all.
 type namespaceKey struct{ cluster, name string }
 
 type policy struct {
@@ -63,12 +64,12 @@ type binding struct {
 // serve as params and Namespaces. A policy or binding with a finding is left out.
 func Load(objects []*models.Object) (*Set, []models.Finding) {
 	var findings []models.Finding
-	set := (&Set{}).WithNamespaces(nil)
+	set := &Set{given: map[string]*models.Object{}}
 	byName := map[string]*policy{}
 	var bindings []*loader
 	for _, object := range objects {
 		if isNamespace(object) {
-			set.namespaces[namespaceKey{name: object.Name()}] = object
+			set.given[object.Name()] = object
 		}
 		l := &loader{object: object, findings: &findings}
 		switch {
@@ -123,11 +124,10 @@ func (s *Set) WithNamespaces(objects []*models.Object) *Set {
 	if s == nil {
 		return nil
 	}
-	extended := &Set{policies: s.policies, namespaces: map[namespaceKey]*models.Object{}}
-	maps.Copy(extended.namespaces, s.namespaces)
+	extended := &Set{policies: s.policies, given: s.given, inView: map[namespaceKey]*models.Object{}}
 	for _, object := range objects {
 		if isNamespace(object) {
-			extended.namespaces[namespaceKey{clusterOf(object), object.Name()}] = object
+			extended.inView[namespaceKey{clusterOf(object), object.Name()}] = object
 		}
 	}
 	return extended

@@ -27,7 +27,7 @@ func (s *Set) newRequest(object *models.Object) *request {
 	r := &request{object: object, group: object.Group(), version: apiVersion[strings.Index(apiVersion, "/")+1:], resource: resourceOf(object.Kind())}
 	if !isClusterScoped(object) {
 		r.namespace = cmp.Or(object.Namespace(), "default")
-		r.namespaceObject = cmp.Or(s.namespaces[namespaceKey{clusterOf(object), r.namespace}], s.namespaces[namespaceKey{name: r.namespace}])
+		r.namespaceObject = cmp.Or(s.inView[namespaceKey{clusterOf(object), r.namespace}], s.given[r.namespace])
 	}
 	return r
 }

@@ -407,7 +407,7 @@
 - id: wiring/duplicate-endpoint
   severity: warning
   summary: >-
-    An EndpointSlice lists an address once.
+    A Service's slices list an address once.
   details: >-
     A repeated address counts as one backend, and is often a copied line that was meant for another host. One
     address under different hostnames is allowed.
@@ -435,6 +435,140 @@
     endpoints:
     - addresses: [192.0.2.15]
     - addresses: [192.0.2.16]
+
+- id: wiring/slice-address-type
+  severity: warning
+  summary: >-
+    An EndpointSlice has addresses of a family that its Service has.
+  details: >-
+    kube-proxy sends a Service's traffic only to addresses of its own IP families, and never to names. The rule is
+    silent about a family that the Service leaves to the cluster.
+  remedy: >-
+    List addresses of the Service's family, or make the Service dual-stack. For a name, use a Service of type
+    ExternalName.
+  bad: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: db}
+    spec:
+      ipFamilies: [IPv6]
+      ports: [{name: pg, port: 5432}]
+    ---
+    apiVersion: discovery.k8s.io/v1
+    kind: EndpointSlice
+    metadata:
+      name: db-1
+      labels: {kubernetes.io/service-name: db}
+    addressType: IPv4
+    ports: [{name: pg, port: 5432}]
+    endpoints:
+    - addresses: [192.0.2.15]
+  good: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: db}
+    spec:
+      ipFamilies: [IPv6]
+      ports: [{name: pg, port: 5432}]
+    ---
+    apiVersion: discovery.k8s.io/v1
+    kind: EndpointSlice
+    metadata:
+      name: db-1
+      labels: {kubernetes.io/service-name: db}
+    addressType: IPv6
+    ports: [{name: pg, port: 5432}]
+    endpoints:
+    - addresses: ["2001:db8::15"]
+
+- id: wiring/endpoint-extra-addresses
+  severity: warning
+  summary: >-
+    Each endpoint of a Service with a cluster IP has one address.
+  details: >-
+    kube-proxy uses only the first address of an endpoint.
+  remedy: >-
+    Give each address an endpoint of its own.
+  bad: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: db}
+    spec:
+      ports: [{name: pg, port: 5432}]
+    ---
+    apiVersion: discovery.k8s.io/v1
+    kind: EndpointSlice
+    metadata:
+      name: db-1
+      labels: {kubernetes.io/service-name: db}
+    addressType: IPv4
+    ports: [{name: pg, port: 5432}]
+    endpoints:
+    - addresses: [192.0.2.15, 192.0.2.16]
+  good: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: db}
+    spec:
+      ports: [{name: pg, port: 5432}]
+    ---
+    apiVersion: discovery.k8s.io/v1
+    kind: EndpointSlice
+    metadata:
+      name: db-1
+      labels: {kubernetes.io/service-name: db}
+    addressType: IPv4
+    ports: [{name: pg, port: 5432}]
+    endpoints:
+    - addresses: [192.0.2.15]
+    - addresses: [192.0.2.16]
+
+- id: wiring/endpoint-without-hint
+  severity: warning
+  summary: >-
+    Under trafficDistribution, every ready endpoint of a Service without a selector has a hint.
+  details: >-
+    Kubernetes writes hints only for Services with a selector, and kube-proxy ignores all hints when one ready
+    endpoint has none.
+  remedy: >-
+    Set hints.forZones on every ready endpoint. In KCL, give each endpoint a zone, from which svcc writes the hint.
+  bad: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: db}
+    spec:
+      trafficDistribution: PreferClose
+      ports: [{name: pg, port: 5432}]
+    ---
+    apiVersion: discovery.k8s.io/v1
+    kind: EndpointSlice
+    metadata:
+      name: db-1
+      labels: {kubernetes.io/service-name: db}
+    addressType: IPv4
+    ports: [{name: pg, port: 5432}]
+    endpoints:
+    - addresses: [192.0.2.15]
+      zone: eu-1a
+  good: |
+    apiVersion: v1
+    kind: Service
+    metadata: {name: db}
+    spec:
+      trafficDistribution: PreferClose
+      ports: [{name: pg, port: 5432}]
+    ---
+    apiVersion: discovery.k8s.io/v1
+    kind: EndpointSlice
+    metadata:
+      name: db-1
+      labels: {kubernetes.io/service-name: db}
+    addressType: IPv4
+    ports: [{name: pg, port: 5432}]
+    endpoints:
+    - addresses: [192.0.2.15]
+      zone: eu-1a
+      hints: {forZones: [{name: eu-1a}]}
 
 - id: wiring/slice-beside-selector
   severity: warning

@@ -2,17 +2,19 @@ package wiring
 
 import (
 	"fmt"
-	"net/netip"
 
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
-const serviceNameLabel = "kubernetes.io/service-name"
+const (
+	serviceNameLabel = "kubernetes.io/service-name"
+	managedByLabel   = "endpointslice.kubernetes.io/managed-by"
+)
 
 func (c *cluster) checkSlice(slice *member) {
 	labels := slice.Root.Get("metadata", "labels")
-	switch labels.Get("endpointslice.kubernetes.io/managed-by").Str() {
+	switch labels.Get(managedByLabel).Str() {
 	case "endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io":
 		return
 	}
@@ -31,10 +33,20 @@ func (c *cluster) checkSlice(slice *member) {
 		return
 	}
 	c.checkSlicePortNames(slice, name)
+	c.checkAddressType(slice, name)
+	c.checkFurtherAddresses(slice, name)
+	c.checkHints(slice, name)
+	// Lowering has already judged an endpoints block against its Service's selector.
+	if labels.Get(managedByLabel).Str() != "svcc.dev" {
+		c.checkBesideSelector(slice, name)
+	}
+}
+
+func (c *cluster) checkBesideSelector(slice *member, name string) {
 	service := c.culprit(slice, slice.namespace, name, func(service *member) bool {
 		return len(service.spec("selector").Entries()) > 0 && !service.isExternalName() && !c.isPatched(service)
 	})
-	if service != nil {
+	if service != nil && c.isFirst("wiring/slice-beside-selector", service) {
 		c.report(models.Finding{
 			Rule: "wiring/slice-beside-selector", Severity: models.Warning,
 			Message: fmt.Sprintf("%s has a hand-written EndpointSlice and also the selector %s, so traffic is shared with any pods that match",
@@ -74,38 +86,6 @@ func (c *cluster) checkSlicePortNumbers(slice *member) {
 	}
 }
 
-func (c *cluster) checkDuplicateEndpoints(slice *member) {
-	// One address under two hostnames is how a headless Service gives it two DNS names.
-	type endpoint struct{ address, hostname string }
-	addressPath := func(at [2]int) models.Path {
-		return models.PathOf("endpoints").Index(at[0]).Key("addresses").Index(at[1])
-	}
-	endpoints := slice.Root.Get("endpoints").Elements()
-	seen := make(map[endpoint][2]int, len(endpoints))
-	for i, value := range endpoints {
-		if isOpen(value.Get("hostname"), models.KindString) {
-			continue
-		}
-		for j, address := range value.Get("addresses").Elements() {
-			key := endpoint{address.Str(), value.Get("hostname").Str()}
-			if ip, err := netip.ParseAddr(key.address); err == nil && ip.Is6() {
-				key.address = ip.String()
-			}
-			first, found := seen[key]
-			if !found || key.address == "" {
-				seen[key] = [2]int{i, j}
-				continue
-			}
-			c.report(models.Finding{
-				Rule: "wiring/duplicate-endpoint", Severity: models.Warning,
-				Message: fmt.Sprintf("address %s is listed twice, but counts as one backend", address.Text),
-				Help:    "remove it, or correct it if another host was meant",
-				Related: related(slice, addressPath(first), "first listed here"),
-			}, slice, addressPath([2]int{i, j}))
-		}
-	}
-}
-
 // checkSlicePortNames joins ports as kube-proxy does, on name and protocol.
 func (c *cluster) checkSlicePortNames(slice *member, serviceName string) {
 	report := func(service *member, message string, path models.Path) {
@@ -117,7 +97,7 @@ func (c *cluster) checkSlicePortNames(slice *member, serviceName string) {
 	}
 	ports := slice.Root.Get("ports")
 	if len(ports.Elements()) == 0 && !isOpen(ports, models.KindList) && len(slice.Root.Get("endpoints").Elements()) > 0 {
-		proxied := func(service *member) bool { return c.portsOf(service) != nil && !service.isHeadless() }
+		proxied := func(service *member) bool { return c.portsOf(service) != nil && c.isProxied(service) }
 		if service := c.culprit(slice, slice.namespace, serviceName, proxied); service != nil {
 			report(service, fmt.Sprintf("the slice has no ports, so %s gets no backends from it", service.Ref()), models.PathOf("ports"))
 		}

@@ -50,13 +50,17 @@ type cluster struct {
 	patched map[models.Ref]bool
 	// formerNames holds the names that Services may have had before kustomize renamed them.
 	formerNames map[string]bool
-	findings    []models.Finding
+	// addresses holds the endpoint addresses seen so far, for each group of slices that serve as one.
+	addresses map[sliceGroup]map[endpointKey]addressAt
+	reported  map[verdict]bool
+	findings  []models.Finding
 }
 
 func checkCluster(objects []*models.Object, declared bool, options Options) []models.Finding {
 	c := &cluster{
 		services: index[*member]{}, servicesByUnit: map[[2]string][]*member{}, portTables: map[*member]*portTable{},
 		patched: map[models.Ref]bool{}, formerNames: map[string]bool{},
+		addresses: map[sliceGroup]map[endpointKey]addressAt{}, reported: map[verdict]bool{},
 	}
 	members := make([]*member, len(objects))
 	for i, object := range objects {
@@ -98,6 +102,19 @@ func checkCluster(objects []*models.Object, declared bool, options Options) []mo
 
 func (c *cluster) isPatched(m *member) bool {
 	return len(c.patched) > 0 && c.patched[models.Ref{Kind: m.Kind(), Name: m.name}]
+}
+
+type verdict struct {
+	topic   string
+	service *member
+}
+
+// isFirst holds once for each topic and Service, so that a fault which all of
+// a Service's slices share is reported once.
+func (c *cluster) isFirst(topic string, service *member) bool {
+	first := !c.reported[verdict{topic, service}]
+	c.reported[verdict{topic, service}] = true
+	return first
 }
 
 func (c *cluster) report(finding models.Finding, m *member, path models.Path) {

@@ -1,0 +1,193 @@
+package wiring
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// manifest returns one document. The name may be written namespace/name.
+func manifest(apiVersion, kind, name, body string) string {
+	metadata := fmt.Sprintf("name: %q", name)
+	if namespace, bare, found := strings.Cut(name, "/"); found {
+		metadata = fmt.Sprintf("name: %q, namespace: %q", bare, namespace)
+	}
+	return fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata: {%s}\n%s\n", apiVersion, kind, metadata, body)
+}
+
+func service(name, spec string) string { return manifest("v1", "Service", name, "spec: {"+spec+"}") }
+
+func selecting(name, selector, target string) string {
+	return service(name, "selector: {"+selector+"}, ports: [{port: 80, targetPort: "+target+"}]")
+}
+
+func template(labels, container string) string {
+	return "{metadata: {labels: {" + labels + "}}, spec: {containers: [{" + container + "}]}}"
+}
+
+func workload(kind, name, labels, container string) string {
+	return manifest("apps/v1", kind, name, "spec: {template: "+template(labels, container)+"}")
+}
+
+const serving = "image: web, ports: [{name: http, containerPort: 8080}]"
+
+func deployment(name, labels string) string { return workload("Deployment", name, labels, serving) }
+
+func slice(labels, body string) string {
+	return "---\napiVersion: discovery.k8s.io/v1\nkind: EndpointSlice\nmetadata: {name: s, labels: {" + labels + "}}\naddressType: IPv4\n" + body + "\n"
+}
+
+func in(file string) string { return "# file: " + file + "\n" }
+
+// cases maps a name to an input followed by the findings that it must give.
+type cases map[string][]string
+
+func (all cases) run(t *testing.T) {
+	t.Helper()
+	for name, c := range all {
+		expect(t, name, Check(parse(t, c[0]), Options{}), c[1:]...)
+	}
+}
+
+func TestConflicts(t *testing.T) {
+	node := func(name string) string { return service(name, "type: NodePort, ports: [{port: 80, nodePort: 30080}]") }
+	const conflict, twice, undeclared = "error wiring/node-port-conflict", "error wiring/duplicate-service", "warning wiring/undeclared-clusters"
+	plain := service("web", "")
+	cases{
+		"TCP and UDP in one Service": {service("a", "type: NodePort, ports: [{port: 53, nodePort: 30053}, {port: 53, nodePort: 30053, protocol: UDP}]")},
+		"TCP and UDP in two":         {node("a") + service("b", "type: NodePort, ports: [{port: 53, nodePort: 30080, protocol: UDP}]"), conflict},
+		"health check":               {node("a") + service("b", "type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 30080"), "health-check node port 30080"},
+		"not a claim on ClusterIP":   {node("a") + service("b", "ports: [{port: 80, nodePort: 30080}]")},
+		"headless":                   {service("a", "clusterIP: None") + service("b", "clusterIP: None, clusterIPs: [None]")},
+		"second family": {
+			service("a", `clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1, "fd00::1"]`) + service("b", `clusterIP: "fd00:0::1", clusterIPs: ["fd00:0::1"]`),
+			"error wiring/cluster-ip-conflict spec.clusterIP",
+		},
+		"generated names":            {node("") + node(""), conflict},
+		"a duplicate claims once":    {node("a") + node("a"), twice},
+		"unset and default":          {node("a") + node("default/a"), "warning wiring/duplicate-service"},
+		"two namespaces":             {service("a/web", "") + service("b/web", "") + plain},
+		"unknown namespaces":         {service("?/web", "") + service("?/web", "")},
+		"a patch is no definition":   {node("a") + node("a") + "patch: true\n"},
+		"Knative's Service":          {plain + manifest("serving.knative.dev/v1", "Service", "web", "")},
+		"across directories":         {in("a/x.yaml") + node("a") + in("b/x.yaml") + node("b"), conflict},
+		"declared clusters":          {in("a/x.yaml dev") + node("a") + in("b/x.yaml prod") + node("a") + in("c/x.yaml test") + node("b")},
+		"within a declared cluster":  {in("a/x.yaml prod") + plain + in("b/x.yaml prod") + plain, twice},
+		"environments":               {in("dev/x.yaml") + plain + node("a") + in("prod/x.yaml") + plain + node("b") + in("qa/x.yaml") + plain + node("a"), undeclared},
+		"twice in an environment":    {in("dev/x.yaml") + plain + in("prod/x.yaml") + plain + plain, undeclared, twice},
+		"shared by the environments": {in("dev/x.yaml") + plain + node("a") + in("prod/x.yaml") + plain + in("base/x.yaml") + node("b"), undeclared, conflict},
+		"trees of environments": {
+			in("dev/web/x.yaml") + plain + in("prod/web/x.yaml") + plain + in("dev/a/x.yaml") + node("a") + in("prod/b/x.yaml") + node("b") + in("prod/c/x.yaml") + node("c"),
+			undeclared, "Service c is already the node port of Service b",
+		},
+		"no cross-talk": {in("dev/x.yaml") + selecting("web", "app: a", "http") + deployment("a", "app: a") + in("prod/x.yaml") + selecting("web", "app: b", "grpc"), undeclared},
+	}.run(t)
+}
+
+func TestSelectors(t *testing.T) {
+	const unmatched, undeclared, broad = "wiring/selector-unmatched", "wiring/target-port-undeclared", "wiring/selector-too-broad"
+	web, other := selecting("web", "app: web", "http"), deployment("other", "app: other")
+	pods := template("app: web", serving)
+	cases{
+		"no workloads":                {web},
+		"another workload":            {web + other, unmatched},
+		"misspelt value":              {web + other + deployment("site", "app: wbe"), "nearest is Deployment site, whose pods have `app: wbe`"},
+		"misspelt key":                {web + deployment("site", "ap: web"), "`ap: web`"},
+		"labels on the workload only": {web + deployment("web", ""), "no label `app`"},
+		"another namespace":           {selecting("a/web", "app: web", "80") + deployment("b/web", "app: web"), "has these labels, but in namespace b"},
+		"only other namespaces":       {selecting("a/web", "app: web", "80") + deployment("b/other", "app: other")},
+		"namespace set later":         {web + deployment("shop/web", "app: web") + selecting("ops/api", "app: api", "http") + deployment("api", "app: api")},
+		"ExternalName":                {service("web", "type: ExternalName, externalName: a.example, selector: {app: web}") + other},
+		"kube-system":                 {selecting("kube-system/dns", "k8s-app: kube-dns", "53") + other},
+		"controller labels": {
+			selecting("a", "statefulset.kubernetes.io/pod-name: db-0", "http") + selecting("b", "app: db, apps.kubernetes.io/pod-index: '0'", "http") +
+				selecting("c", "job-name: x", "80") + selecting("d", "app: db, role: master", "80") + workload("StatefulSet", "db", "app: db", serving),
+		},
+		"wrong beside a controller label": {selecting("db", "app: bd, pod-template-hash: x", "80") + deployment("db", "app: db"), unmatched},
+		"rollout stage labels": {selecting("web", "app: web, track: canary", "http") + manifest("argoproj.io/v1alpha1", "Rollout", "web",
+			"spec: {selector: {}, strategy: {canary: {canaryMetadata: {labels: {track: canary}}}}, template: "+pods+"}")},
+		"operator by name":  {selecting("db", "app: db, cluster: main", "5432") + deployment("pool", "app: db") + manifest("db.example/v1", "Postgres", "main", "spec: {}")},
+		"operator, no hint": {web + other + manifest("db.example/v1", "Postgres", "main", "spec: {}")},
+		"no operator":       {web + other + manifest("monitoring.coreos.com/v1", "ServiceMonitor", "web", "spec: {}"), unmatched},
+		"bare Pod":          {web + other + "---\napiVersion: v1\nkind: Pod\nmetadata: {name: p, labels: {app: web}}\nspec: {containers: [{" + serving + "}]}\n"},
+		"CronJob":           {web + other + manifest("batch/v1", "CronJob", "c", "spec: {jobTemplate: {spec: {template: "+pods+"}}}")},
+		"deep custom kind":  {selecting("web", "app: web", "grpc") + manifest("a.example/v1", "Set", "c", "spec: {groups: [{job: {template: "+pods+"}}]}"), undeclared},
+		"DeploymentConfig":  {selecting("web", "app: web, deploymentconfig: d", "http") + manifest("apps.openshift.io/v1", "DeploymentConfig", "d", "spec: {template: "+pods+"}")},
+		"unknown label":     {web + deployment("web", `app: "?"`)},
+		"unknown template":  {web + other + manifest("apps/v1", "Deployment", "d", `spec: {template: "?"}`)},
+		"unknown selector":  {selecting("web", `app: "?"`, "80") + other},
+		"unknown ports":     {web + workload("Deployment", "web", "app: web", `ports: "?"`)},
+		"patched Service":   {web + other + service("web", "") + "patch: true\n"},
+
+		"number needs no declaration": {selecting("web", "app: web", "9999") + deployment("web", "app: web")},
+		"quoted number":               {selecting("web", "app: web", `"8080"`) + deployment("web", "app: web")},
+		"protocol":                    {service("web", "selector: {app: web}, ports: [{port: 80, targetPort: http, protocol: UDP}]") + deployment("web", "app: web"), "is TCP but this port is UDP"},
+		"injected port":               {selecting("web", "app: web", "http-envoy-prom") + deployment("web", "app: web")},
+		"ordinary init container":     {web + workload("Deployment", "web", "app: web", "image: a}], initContainers: [{"+serving), undeclared},
+		"native sidecar":              {web + workload("Deployment", "web", "app: web", "image: a}], initContainers: [{restartPolicy: Always, "+serving)},
+		"a job without the name":      {web + deployment("web", "app: web") + workload("Job", "migrate", "app: web", "image: web"), broad},
+		"canary without declarations": {selecting("web", "app: web", "8080") + deployment("web", "app: web") + workload("Deployment", "canary", "app: web", "image: 'web:2'")},
+		"worker from the same image":  {selecting("web", "app: web", "8080") + deployment("web", "app: web") + workload("Deployment", "w", "app: web", "image: web, args: [work]"), broad},
+		"each takes its own port": {service("web", "selector: {app: web}, ports: [{port: 80, targetPort: http}, {port: 81, targetPort: admin}]") +
+			deployment("web", "app: web") + workload("Deployment", "admin", "app: web", "ports: [{name: admin, containerPort: 81}]")},
+		"another kustomization's pods": {in("a/x.yaml") + web + deployment("web", "app: web") + in("b/x.yaml") + workload("Job", "j", "app: web", "image: j")},
+	}.run(t)
+}
+
+func TestSlices(t *testing.T) {
+	const link, one = "kubernetes.io/service-name: db", "endpoints: [{addresses: [10.0.0.1]}]"
+	db, fitting := service("db", "ports: [{name: pg, port: 5432}]"), "ports: [{name: pg, port: 6432}]\n"
+	selected := service("db", "selector: {app: db}, ports: [{name: pg, port: 5432}]")
+	cases{
+		"numbers may differ":    {db + slice(link, fitting+one)},
+		"protocol":              {db + slice(link, "ports: [{name: pg, port: 1, protocol: UDP}]"), "wiring/slice-port-unmatched ports[0].protocol"},
+		"no ports":              {db + slice(link, one), "the slice has no ports"},
+		"Service out of view":   {slice(link, "ports: [{name: x, port: 1}]")},
+		"headless, no ports":    {service("db", "clusterIP: None") + slice(link, fitting+"endpoints: [{addresses: [10.0.0.1, 10.0.0.2]}]")},
+		"unknown name":          {db + slice(link, `ports: [{name: "?", port: "?"}]`)},
+		"misspelt label":        {slice("kubernetes.io/servicename: db", ""), "rename the label"},
+		"multi-cluster":         {slice("multicluster.kubernetes.io/service-name: db", "")},
+		"patch":                 {slice("", "patch: true")},
+		"controller's slice":    {selected + slice(link+", endpointslice.kubernetes.io/managed-by: endpointslice-controller.k8s.io", fitting+one)},
+		"selector, once":        {selected + slice(link, fitting) + slice(link, fitting), "wiring/slice-beside-selector spec.selector"},
+		"across slices":         {db + slice(link, fitting+one) + slice(link, fitting+one), "wiring/duplicate-endpoint"},
+		"a slice for each port": {slice(link, fitting+one) + slice(link, "ports: [{name: admin, port: 1}]\n"+one)},
+		"two hostnames":         {slice(link, "endpoints: [{addresses: [10.0.0.1], hostname: a}, {addresses: [10.0.0.1], hostname: b}]")},
+		"may be dual-stack":     {service("db", "ipFamilies: [IPv6], ipFamilyPolicy: PreferDualStack") + slice(link, one)},
+		"unready needs no hint": {service("db", "trafficDistribution: PreferClose") + slice(link, "endpoints: [{addresses: [10.0.0.1], conditions: {ready: false}}]")},
+	}.run(t)
+}
+
+func route(kind, name, rule string) string {
+	return manifest("gateway.networking.k8s.io/v1", kind, name, "spec: {rules: [{"+rule+"}]}")
+}
+
+func TestBackends(t *testing.T) {
+	const missing = "wiring/backend-port-missing"
+	web := service("shop/web", "ports: [{name: http, port: 80, targetPort: 8080}]")
+	ingress := func(port string) string {
+		return manifest("networking.k8s.io/v1", "Ingress", "shop/i", "spec: {rules: [{http: {paths: [{backend: {service: {name: web, port: {"+port+"}}}}]}}]}")
+	}
+	cases{
+		"by name and number":           {web + ingress("name: http") + ingress("number: 80")},
+		"wrong name":                   {web + ingress("name: https"), missing + " spec.rules[0].http.paths[0].backend.service.port.name"},
+		"the targetPort":               {web + ingress("number: 8080"), "8080 is a targetPort"},
+		"use-annotation":               {web + ingress("name: use-annotation")},
+		"v1beta1":                      {web + manifest("extensions/v1beta1", "Ingress", "shop/i", "spec: {backend: {serviceName: web, servicePort: 81}}"), missing},
+		"ExternalName":                 {service("shop/web", "type: ExternalName, externalName: a.example, ports: [{port: 1}]") + ingress("number: 443")},
+		"out of view":                  {service("other/web", "ports: [{port: 1}]") + ingress("number: 443")},
+		"gRPC":                         {web + route("GRPCRoute", "shop/r", "backendRefs: [{name: web, port: 81}]"), missing},
+		"UDP":                          {web + route("UDPRoute", "shop/r", "backendRefs: [{name: web, port: 80}]"), "has no UDP port 80"},
+		"mirror":                       {web + route("HTTPRoute", "shop/r", "filters: [{requestMirror: {backendRef: {name: web, port: 81}}}]"), missing},
+		"across namespaces":            {web + route("TLSRoute", "edge/r", "backendRefs: [{name: web, port: 81}, {name: web, namespace: shop, port: 82}]"), "port 82"},
+		"not a Service":                {web + route("HTTPRoute", "shop/r", "backendRefs: [{name: web, kind: ServiceImport, port: 81}, {name: web, group: a.example, port: 81}]")},
+		"another unit's, no namespace": {in("a/x.yaml") + web + in("b/x.yaml") + route("TCPRoute", "r", "backendRefs: [{name: web, port: 81}]")},
+	}.run(t)
+}
+
+func TestStaleReferencesAreNotFollowed(t *testing.T) {
+	objects := parse(t, service("web", "ports: [{port: 80}]")+service("pre-web", "ports: [{port: 81}]")+service("api", "ports: [{port: 80}]")+
+		route("HTTPRoute", "r", "backendRefs: [{name: web, port: 81}, {name: api, port: 81}]"))
+	expect(t, "fresh", Check(objects, Options{}), "Service web has no", "Service api has no")
+	expect(t, "stale", Check(objects, Options{StaleReferences: true}), "Service api has no")
+}
