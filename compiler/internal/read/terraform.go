@@ -41,6 +41,7 @@ func (r *reader) resource(resource terraform.Resource) {
 		comments[i] = comment{c.Line, c.Column, c.Text, c.Trailing}
 	}
 	slices.SortStableFunc(comments, func(a, b comment) int { return a.line - b.line })
+	comments = slices.Compact(comments) // a heredoc's come once for each instance
 	for _, manifest := range resource.Manifests {
 		if open := openType(manifest); open != nil {
 			r.skip(skippedComputed)

@@ -2,6 +2,7 @@ package read
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -36,6 +37,9 @@ type repeatedKey struct {
 
 // parseYAML reads one document, which starts at the line.
 func parseYAML(data []byte, line int, budget *aliasBudget) document {
+	if parsed, simple := parseSimpleYAML(data, line); simple {
+		return parsed
+	}
 	return parseAnyYAML(data, line, budget)
 }
 
@@ -59,7 +63,7 @@ func parseAnyYAML(data []byte, line int, budget *aliasBudget) document {
 		c := converter{source: source, allowance: budget.left + aliasesPerByte*len(data)}
 		parsed.root = c.value(node.Content[0], 0)
 		budget.left = max(0, min(budget.left, c.allowance))
-		if parsed.fault = c.fault; c.fault != nil {
+		if parsed.fault = cmp.Or(c.fault, nonFinite(parsed.root)); parsed.fault != nil {
 			parsed.root = nil
 			return parsed
 		}
@@ -70,6 +74,22 @@ func parseAnyYAML(data []byte, line int, budget *aliasBudget) document {
 	}
 	parsed.comments = source.comments(&node)
 	return parsed
+}
+
+// nonFinite finds a .inf or .nan that no later key has replaced.
+func nonFinite(value *models.Value) *fault {
+	if value.Kind == models.KindFloat && value.Text == "" {
+		return faultAt(value, ruleSyntax, ".inf and .nan are numbers that JSON cannot hold, so kubectl refuses them",
+			"put the value in quotes if it is meant as text")
+	}
+	var found *fault
+	for _, item := range value.Items {
+		found = cmp.Or(found, nonFinite(item))
+	}
+	for _, field := range value.Fields {
+		found = cmp.Or(found, nonFinite(field.Value))
+	}
+	return found
 }
 
 // decodeNode turns the panics that the library has for states that it does not
@@ -137,10 +157,6 @@ func (c *converter) value(node *yaml.Node, depth int) *models.Value {
 		return c.place(models.List(items...), node)
 	}
 	resolved := c.scalar(node)
-	if resolved.float && resolved.text == "" {
-		c.fail(node, ruleSyntax, fmt.Sprintf("%s is a number that JSON cannot hold, so kubectl refuses it", node.Value),
-			"put it in quotes if it is meant as text")
-	}
 	return c.place(&models.Value{Kind: resolved.kind, Text: resolved.text}, node)
 }
 

@@ -135,5 +135,8 @@ func description(finding models.Finding) string {
 	if finding.Help != "" {
 		lines = append(lines, "help: "+finding.Help)
 	}
-	return text.Printable(strings.Join(lines, "\n"))
+	return printable(strings.Join(lines, "\n"))
 }
+
+// printable makes users' text safe to show. File names need not be UTF-8.
+func printable(s string) string { return text.Printable(strings.ToValidUTF8(s, "\ufffd")) }

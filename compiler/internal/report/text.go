@@ -9,7 +9,6 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/svcc-dev/svcc/models"
-	"github.com/svcc-dev/svcc/models/text"
 )
 
 // Terminal styles, as SGR parameters.
@@ -33,10 +32,12 @@ type textWriter struct {
 }
 
 func writeText(out *bytes.Buffer, report Report) {
-	w := textWriter{out, report.Color}
+	w := textWriter{&bytes.Buffer{}, report.Color}
 	for _, finding := range report.Findings {
 		w.finding(finding)
 	}
+	// CI runners act on these markers wherever in a line they stand.
+	out.WriteString(strings.NewReplacer("##[", `#\x23[`, "##vso[", `#\x23vso[`).Replace(w.out.String()))
 }
 
 func (w textWriter) finding(finding models.Finding) {
@@ -91,7 +92,6 @@ func (w textWriter) excerpt(position models.Position, style string) {
 // layOut returns the part of a line around a column as a terminal should show
 // it, and the number of cells before that column.
 func layOut(line string, column int) (shown string, caret int) {
-	// Only the window is decoded: a minified file is one line, with many findings.
 	first := 1
 	if column > excerptWidth*3/4 && len(line) > excerptWidth {
 		first = column - excerptWidth/2
@@ -135,10 +135,10 @@ func cellsOf(r rune) int {
 	return 1
 }
 
-func oneLine(s string) string { return strings.ReplaceAll(text.Printable(s), "\n", `\n`) }
+func oneLine(s string) string { return strings.ReplaceAll(printable(s), "\n", `\n`) }
 
 // continued marks the later lines of a text, so that none can pass for a
 // finding of its own or for a CI runner's command.
 func continued(s string) string {
-	return strings.ReplaceAll(text.Printable(strings.TrimRight(s, "\n")), "\n", "\n      | ")
+	return strings.ReplaceAll(printable(strings.TrimRight(s, "\n")), "\n", "\n      | ")
 }
