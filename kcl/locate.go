@@ -68,6 +68,8 @@ type trace struct {
 	at expression
 	// bindings are the places that may have set the value, likeliest first.
 	bindings []binding
+	// sources are where to look for the value's fields or items, likeliest first.
+	sources []expression
 }
 
 func (p *Pool) withLocator(ctx context.Context, result *Result, use func(*locator)) error {
@@ -161,8 +163,24 @@ func (l *locator) trace(value *models.Value) trace {
 	if len(known.bindings) > 0 && known.bindings[0].at.node != nil {
 		known.at = l.positionOf(known.bindings[0], value)
 	}
+	known.sources = l.sourcesOf(known.bindings, value)
 	l.traces[value] = known
 	return known
+}
+
+// sourcesOf judges a map's literals as wholes, since one field alone may be the
+// same in the branch that was taken and in one that was not.
+func (l *locator) sourcesOf(bindings []binding, value *models.Value) []expression {
+	if l.refuel(); value.Is(models.KindMap) {
+		var literals []binding
+		for _, b := range bindings {
+			for _, literal := range l.expand(b.value) {
+				literals = append(literals, binding{value: literal})
+			}
+		}
+		bindings = l.rank(literals, value)
+	}
+	return valuesOf(bindings)
 }
 
 func (l *locator) bindingsOf(value *models.Value, link parentLink) []binding {
@@ -172,10 +190,7 @@ func (l *locator) bindingsOf(value *models.Value, link parentLink) []binding {
 	if entry, line, captured := parseCaptureName(link.step.Key); captured && l.parents[link.parent].parent == nil {
 		return l.capturedBindings(entry, line)
 	}
-	var sources []expression
-	for _, b := range l.traces[link.parent].bindings {
-		sources = append(sources, b.value)
-	}
+	sources := l.traces[link.parent].sources
 	if link.step.InList {
 		return l.itemBindings(sources, link.parent, link.step.Index)
 	}

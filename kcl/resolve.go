@@ -185,13 +185,17 @@ func (r *resolver) definitions(e expression) []binding {
 		bindings, keys = r.lookUp(e.scope, keys[0]), keys[1:]
 	}
 	for _, key := range keys {
-		sources := make([]expression, len(bindings))
-		for i, b := range bindings {
-			sources[i] = b.value
-		}
-		bindings = r.fieldBindings(sources, key)
+		bindings = r.fieldBindings(valuesOf(bindings), key)
 	}
 	return bindings
+}
+
+func valuesOf(bindings []binding) []expression {
+	values := make([]expression, len(bindings))
+	for i, b := range bindings {
+		values[i] = b.value
+	}
+	return values
 }
 
 func (r *resolver) lookUp(s *scope, name string) []binding {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"sync/atomic"
@@ -176,8 +175,9 @@ func (s *server) exec(r *execRequest) response {
 
 // parse returns nil if the parser panics. Syntax errors leave a partial outline.
 func (s *server) parse(source string) *fileOutline {
-	// At a path where nothing is, since the parser looks for the file's imports.
-	result, err := s.client.ParseFile(&api.ParseFileArgs{Path: filepath.Join(os.Getenv("KCL_PKG_PATH"), "main.k"), Source: source + "\n"})
+	// The parser loads the file's imports too, unless it is where there are none.
+	_ = os.Chdir(os.Getenv("KCL_LIB_HOME"))
+	result, err := s.client.ParseFile(&api.ParseFileArgs{Path: "main.k", Source: source + "\n"})
 	if err != nil {
 		return nil
 	}
