@@ -170,7 +170,7 @@ func (s *service) matchesLegacy(a setting) bool {
 	case awsSchemeKey:
 		return true // an unmet scheme is reported as an exposure
 	case awsTargetTypeKey:
-		return a.is("instance") && s.get(awsTypeKey).is("nlb")
+		return a.is("instance")
 	}
 	return a.key == awsPrefix+"ip-address-type" && a.is("ipv4")
 }

@@ -167,6 +167,9 @@ func (s *service) checkExposure() {
 
 func (s *service) judge(c cloud, v verdict, w wish) {
 	outcome, remedy := c.outcome(s, v)
+	if s.object.Targets.Get(c.group).IsSet() && !v.by.stated() {
+		remedy = "set " + c.group + ".internal = True"
+	}
 	switch {
 	case v.reach == Public || v.reach == DependsOnController:
 	case w.stray && v.reach == Internal && v.by.absent():

@@ -179,6 +179,14 @@ func TestOnlyAnExactKeyVouchesForAnExposure(t *testing.T) {
 	}
 }
 
+func TestHelpNamesTheTypedBlock(t *testing.T) {
+	object := build(t, gkeInternalSubnetKey+": backend")
+	object.Targets = models.Map().Set(gke, models.Map().Set("subnet", models.String("backend")))
+	if findings := Check(object, nil); len(findings) != 1 || findings[0].Help != "set gke.internal = True" {
+		t.Errorf("got %+v", findings)
+	}
+}
+
 func TestExposure(t *testing.T) {
 	for _, c := range []struct {
 		settings string
