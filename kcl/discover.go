@@ -1,10 +1,10 @@
 package kcl
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -36,10 +36,11 @@ type discovery struct {
 	flags    settings
 	cacheDir string
 
-	tree           fileTree
-	modules        memo[string, *moduleFile]
-	innerModules   memo[[2]string, string]
-	dependencySets memo[string, dependencySet]
+	tree            fileTree
+	modules         memo[string, *moduleFile]
+	innerModules    memo[[2]string, string]
+	dependencySets  memo[string, dependencySet]
+	konfigLibraries memo[string, konfigLibrary]
 }
 
 func newDiscovery(request Request) (*discovery, error) {
@@ -185,8 +186,8 @@ func (d *discovery) isSchemaCopy(dir *directory) bool {
 		return false
 	}
 	return !slices.ContainsFunc(dir.sources, func(source string) bool {
-		data, err := readSourceFile(filepath.Join(dir.path, source))
-		return err != nil || !bytes.Contains(data, []byte("schema "))
+		_, err := fs.Stat(SchemaFiles(), source)
+		return err != nil
 	})
 }
 

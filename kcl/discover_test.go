@@ -250,6 +250,28 @@ kcl_options:
 	}
 }
 
+func TestSchemaCopyIsNoPackage(t *testing.T) {
+	root := sourceTree(t, map[string]string{"kcl.mod": "", "app/main.k": "import svcc\nweb = svcc.Service {name = \"web\"}"})
+	if err := os.CopyFS(filepath.Join(root, "svcc"), SchemaFiles()); err != nil {
+		t.Fatal(err)
+	}
+	packages := discoverIn(t, root, Request{})
+	if len(packages) != 1 {
+		t.Fatalf("got\n%s", outline(root, packages))
+	}
+	expectResult(t, compile(t, testPool(t, PoolOptions{}), packages[0]), "{Service metadata:{name:web}}")
+}
+
+func TestOddlyNamedAndEncodedEntriesEvaluate(t *testing.T) {
+	pkg := packageIn(t, "é [1]", map[string]string{
+		"é [1]/A.K":      "\ufeffimport svcc\r\na = svcc.Service {name = option(\"v\")}\r\n",
+		"é [1]/b[2].k":   inUTF16("b = svcc.Service {name = \"b\"}"),
+		"é [1]/kcl.yaml": "kcl_options: [{key: v, value: \"1.10\"}]",
+		"é 1/A.K":        "assert False",
+	})
+	expectResult(t, compile(t, testPool(t, PoolOptions{}), pkg), "{Service metadata:{name:1.10}}\n{Service metadata:{name:b}}")
+}
+
 func BenchmarkDiscoverAndScan(b *testing.B) {
 	files := map[string]string{"kcl.mod": ""}
 	for i := range 10_000 {

@@ -25,6 +25,8 @@ type Evaluation struct {
 	Streamed bool
 	// DeclaresSchemas is set when the program may have subclasses of ours.
 	DeclaresSchemas bool
+	// KonfigServices names the program's subclasses of a real konfig's Service.
+	KonfigServices []string
 	// Printed is what print() wrote.
 	Printed  string
 	Findings []models.Finding
@@ -100,6 +102,9 @@ func (p *program) success(ctx context.Context, a attempt, reply *response) (*Eva
 	evaluation := &Evaluation{
 		Output: reply.Output, Printed: reply.Printed,
 		Streamed: p.streams && !a.captured, DeclaresSchemas: p.declaresSchemas,
+	}
+	if p.declaresSchemas {
+		evaluation.KonfigServices = konfigServiceSchemas(p.inputs)
 	}
 	if p.mayWriteTypeKey && strings.Contains(reply.Output, `"`+typeKey+`"`) {
 		a.untyped = true

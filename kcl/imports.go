@@ -42,8 +42,7 @@ type InputFile struct {
 	Path string
 	// Content is UTF-8 with no byte order mark. It is nil if Err is set.
 	Content []byte
-	// Recoded is set when KCL must be given Content in place of the file: it is
-	// UTF-16, or svcc stands in for it.
+	// Recoded is set when the file on disk is UTF-16, which KCL cannot read.
 	Recoded bool
 	// Err is why the file cannot be read or decoded.
 	Err error
@@ -76,6 +75,7 @@ type Scanner struct {
 	tree       fileTree
 	files      memo[string, *InputFile]
 	targets    memo[string, *importTarget]
+	standIns   memo[[2]string, *InputFile]
 	impureUses memo[moduleUse, string]
 }
 
@@ -117,10 +117,7 @@ func (s *Scanner) Scan(p *Package) *Inputs {
 		scan.add(file, importRoot{dir: p.Root})
 	}
 	for _, path := range p.Files {
-		file := s.file(path)
-		if p.konfig != nil && path == p.konfig.renderer {
-			file = file.withContent(p.konfig.collector())
-		}
+		file := s.entry(p, path)
 		// Each entry has its own root, which need not be the package's.
 		dir := filepath.Dir(file.realPath)
 		root := cmp.Or(s.tree.moduleRoot(dir), dir)
@@ -171,11 +168,17 @@ func newInputFile(path string, data []byte) *InputFile {
 	return file
 }
 
-// withContent returns a file in the same place that holds other text.
-func (f *InputFile) withContent(content string) *InputFile {
-	file := newInputFile(f.Path, []byte(content))
-	file.realPath, file.Recoded = f.realPath, true
-	return file
+// entry returns one of a package's entry files, or what svcc runs in its place.
+func (s *Scanner) entry(p *Package, path string) *InputFile {
+	if p.konfig == nil || path != p.konfig.renderer {
+		return s.file(path)
+	}
+	collector := p.konfig.collector()
+	return s.standIns.get([2]string{path, collector}, func() *InputFile {
+		file := newInputFile(path, []byte(collector))
+		file.realPath = s.tree.realPath(path)
+		return file
+	})
 }
 
 // target looks for a directory at path, and then for path.k.

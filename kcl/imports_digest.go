@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"path/filepath"
+	"slices"
 	"strconv"
 )
 
@@ -40,8 +41,8 @@ func (in *Inputs) Digest() [sha256.Size]byte {
 	for _, found := range in.Imports {
 		key.add("import", strconv.FormatBool(found.Resolved), strconv.Itoa(found.matches))
 	}
-	for _, finding := range in.Findings {
-		key.add("finding", finding.Message)
+	for _, finding := range slices.Concat(p.Findings, in.Findings) {
+		key.add("finding", finding.Rule, finding.Message, slashPathFrom(p.Root, finding.File), strconv.Itoa(finding.Line), strconv.Itoa(finding.Column))
 	}
 	return sha256.Sum256(key)
 }

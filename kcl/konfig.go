@@ -13,7 +13,8 @@ import (
 
 // konfig's renderer does not run on current KCL. A package that lists it as an
 // entry is a stack: svcc evaluates a collector in the renderer's place and makes
-// the Services itself. This file finds stacks; konfig_backend.go renders them.
+// the Services itself. This file finds stacks, konfig_read.go reads their
+// results, and konfig_backend.go makes the Services.
 
 // konfigLayout is what differs between the two generations of konfig.
 type konfigLayout struct {
@@ -21,25 +22,37 @@ type konfigLayout struct {
 	library, kube string
 	// corev1 is the import path of Kubernetes' core types.
 	corev1 string
-	// separator joins the parts of a generated name.
-	separator string
 	// componentLabel is the selector's key for the workload's name.
 	componentLabel string
-	// namespaced is set where Servers and Services can choose a namespace.
+	// hasKubeVela is set where the renderer heeds a Server's renderType.
+	hasKubeVela bool
+	// namespaced is set where Servers and Services can choose a namespace. The
+	// new layout gained that late, so each copy of the library is asked.
 	namespaced bool
+}
+
+// separator joins the parts of a generated name. It came with namespaces.
+func (l konfigLayout) separator() string {
+	if l.namespaced {
+		return "-"
+	}
+	return ""
 }
 
 func konfigLayouts() [2]konfigLayout {
 	return [2]konfigLayout{{
 		library: "base/pkg", kube: "kusion_models/kube", corev1: "base.pkg.kusion_kubernetes.api.core.v1",
-		componentLabel: "app.kubernetes.io/component",
+		componentLabel: "app.kubernetes.io/component", hasKubeVela: true,
 	}, {
 		library: "models", kube: "kube", corev1: "k8s.api.core.v1",
-		componentLabel: "app.k8s.io/component", separator: "-", namespaced: true,
+		componentLabel: "app.k8s.io/component",
 	}}
 }
 
-const konfigRenderer = "render/render.k"
+const (
+	konfigRenderer        = "render/render.k"
+	konfigNamespaceOption = "__META_APP_NAMESPACE"
+)
 
 // konfigLayoutOf recognises konfig's renderer by its path.
 func konfigLayoutOf(file string) (konfigLayout, bool) {
@@ -69,8 +82,8 @@ type konfigStack struct {
 	renderer string
 	// models is the import path of the library's Kubernetes models.
 	models string
-	// defaultApp is a warning that holds only if the stack has Servers with Services.
-	defaultApp []models.Finding
+	// warnings hold only if the back end makes a Service for the stack.
+	warnings []models.Finding
 }
 
 // adoptKonfig marks p as a stack if it is one, and returns its settings with
@@ -101,7 +114,8 @@ func (d *discovery) adoptKonfig(p *Package, config settings) settings {
 	}
 	// The renderer's stream of objects is not subject to these.
 	config.selectors, config.sortKeys = nil, false
-	p.konfig.defaultApp = konfigDefaultApp(p, config)
+	library := d.konfigLibraries.get(kube, func() konfigLibrary { return readKonfigLibrary(kube) })
+	p.konfig.namespaced, p.konfig.warnings = library.namespaced, slices.Concat(library.warnings, konfigDefaultApp(p, config))
 	return config
 }
 
@@ -109,8 +123,8 @@ func (d *discovery) adoptKonfig(p *Package, config settings) settings {
 // library's placeholder, which happens when nothing passes the option.
 func konfigDefaultApp(p *Package, config settings) []models.Finding {
 	path := filepath.Join(filepath.Dir(p.Dir), "project.yaml")
-	if p.konfig.namespaced || !isRegularFile(path) ||
-		slices.ContainsFunc(config.options, func(option Option) bool { return option.Name == "app" }) {
+	if !isRegularFile(path) ||
+		slices.ContainsFunc(config.options, func(option Option) bool { return option.Name == "app" || option.Name == "params" }) {
 		return nil
 	}
 	name, position, _ := declaredName(path)
@@ -133,7 +147,7 @@ const konfigResult = "svcc_konfig"
 func (k *konfigStack) collector() string {
 	namespace := "__META_APP_NAME"
 	if k.namespaced {
-		namespace = "__META_APP_NAMESPACE"
+		namespace = konfigNamespaceOption
 	}
 	return fmt.Sprintf(`import %[1]s.frontend as svcc_frontend
 import %[1]s.metadata as svcc_metadata
@@ -144,8 +158,11 @@ import %[2]s as svcc_corev1
     app = str(svcc_metadata.__META_APP_NAME)
     env = str(svcc_metadata.__META_ENV_TYPE_NAME)
     namespace = str(svcc_metadata.%[4]s)
-    selector = svcc_utils.ApplicationBuilder {}.selector
-    servers = [{schemaName = typeof(server), config = server} for server in svcc_frontend.Server.instances()]
+    servers = [{
+        schemaName = typeof(server)
+        config = server
+        selector = svcc_utils.ApplicationBuilder {}.selector | (server.selector or {}) if server.useBuiltInSelector else None
+    } for server in svcc_frontend.Server.instances()]
     plain = svcc_corev1.Service.instances()
 }
 `, k.models, k.corev1, konfigResult, namespace)

@@ -10,6 +10,7 @@ const (
 	ruleKonfigSelector   = "kcl/konfig-selector"
 	ruleKonfigKubeVela   = "kcl/konfig-kubevela"
 	ruleKonfigLibrary    = "kcl/konfig-library"
+	ruleKonfigNoRenderer = "kcl/konfig-no-renderer"
 	ruleKonfigUnreadable = "kcl/konfig-result"
 )
 
@@ -65,6 +66,13 @@ func konfigRules() []models.Rule {
 		Remedy:  "Compare names, namespaces and selectors with the live Services before applying.",
 		Bad:     `workloadName: str = config.name or "edited"`,
 		Good:    `workloadName: str = config.name or "{}-{}".format(app, env).lower()`,
+	}, {
+		ID: ruleKonfigNoRenderer, Severity: models.Warning,
+		Summary: "A package with a konfig Server should list konfig's render.k as an entry.",
+		Details: "Without it svcc takes the Server's Services as written, with no generated name, namespace or selector, and adds no headless Service.",
+		Remedy:  "Build the stack's directory, or add render.k to the entries.",
+		Bad:     `entries = ["main.k"]`,
+		Good:    `entries = ["main.k", "${konfig:KCL_MOD}/models/kube/render/render.k"]`,
 	}, {
 		ID: ruleKonfigUnreadable, Severity: models.Error,
 		Summary: "A konfig stack must leave its output to the renderer.",

@@ -82,7 +82,7 @@ func entriesOf(scanner *Scanner, pkg *Package, inputs *Inputs) []*InputFile {
 	}
 	entries := make([]*InputFile, len(pkg.Files))
 	for i, path := range pkg.Files {
-		entries[i] = scanner.file(path)
+		entries[i] = scanner.entry(pkg, path)
 	}
 	return entries
 }

@@ -55,6 +55,10 @@ func (p *Package) Read(evaluation *Evaluation) *Result {
 	for i, document := range documents {
 		r.takeTypes(document, elementAt(untyped, i))
 	}
+	if p.konfig != nil {
+		r.readKonfigStack(p.konfig)
+		documents = nil
+	}
 	for _, document := range documents {
 		if evaluation.Streamed {
 			r.visitStreamed(document)
@@ -100,7 +104,7 @@ func (r *reader) visit(value *models.Value) {
 	for _, item := range value.Elements() {
 		r.visit(item)
 	}
-	if !value.Is(models.KindMap) || r.visitMarked(value) {
+	if !value.Is(models.KindMap) || r.visitMarked(value) || r.visitKonfig(value) {
 		return
 	}
 	switch {

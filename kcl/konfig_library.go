@@ -1,0 +1,59 @@
+package kcl
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"slices"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// konfigLibrary is what a copy of the library says about its own generation.
+type konfigLibrary struct {
+	namespaced bool
+	warnings   []models.Finding
+}
+
+// readKonfigLibrary looks at the library's Kubernetes models, in the directory kube.
+func readKonfigLibrary(kube string) konfigLibrary {
+	// A file that cannot be read fails the evaluation if the stack needs it.
+	read := func(name string) []byte {
+		data, _ := readSourceFile(filepath.Join(kube, name))
+		return data
+	}
+	library := konfigLibrary{namespaced: bytes.Contains(read("metadata/metadata.k"), []byte(konfigNamespaceOption))}
+	deciding := slices.Concat(
+		linesWith(read("backend/server_backend.k"), "workloadName", "matchLabels"),
+		linesWith(read("mixins/service_mixin.k"), "_s"),
+	)
+	if len(deciding) == 0 {
+		return library
+	}
+	if !library.namespaced {
+		deciding = append(deciding, linesWith(read("utils/metadata_builder.k"), "namespace")...)
+	}
+	// Fingerprints of the old layout, and of the new one before and since it has namespaces.
+	known := []string{"a298538cd3a9dc03", "ff7453bebe102de7", "9e72b314980b0352"}
+	if sum := sha256.Sum256(deciding); !slices.Contains(known, hex.EncodeToString(sum[:8])) {
+		library.warnings = []models.Finding{{
+			Rule: ruleKonfigLibrary, Severity: models.Warning,
+			Position: models.Position{File: filepath.Join(kube, "mixins", "service_mixin.k")},
+			Message:  "this konfig's back end differs from those that svcc stands in for, so names, namespaces or selectors may differ from its own",
+			Help:     "compare the output with the live Services before you apply it",
+		}}
+	}
+	return library
+}
+
+// linesWith returns the lines of code that hold one of the words, without spacing.
+func linesWith(source []byte, words ...string) (found []byte) {
+	for line := range bytes.Lines(source) {
+		code, _, _ := bytes.Cut(line, []byte("#"))
+		if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(code, []byte(word)) }) {
+			found = append(found, bytes.Join(bytes.Fields(code), nil)...)
+		}
+	}
+	return found
+}
