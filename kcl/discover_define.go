@@ -84,6 +84,7 @@ func (d *discovery) define(dir *directory, config configuration, files []string)
 			}
 		}
 	}
+	p.Findings = append(p.Findings, d.rootlessEntries(p.Files)...)
 	if dir.hasStack {
 		var findings []models.Finding
 		p.Source.Cluster, _, findings = declaredName(filepath.Join(dir.path, stackFileName))
@@ -97,6 +98,22 @@ func (d *discovery) define(dir *directory, config configuration, files []string)
 		p.Source.File = p.Findings[0].File
 	}
 	return p
+}
+
+// rootlessEntries reports the entries that KCL would skip without a word. Among
+// several, it keeps only those that are in a module or end in a lower-case .k.
+func (d *discovery) rootlessEntries(files []string) (findings []models.Finding) {
+	if len(files) < 2 {
+		return nil
+	}
+	for _, file := range files {
+		if path := d.tree.realPath(file); !strings.HasSuffix(path, ".k") && d.tree.moduleRoot(filepath.Dir(path)) == "" {
+			findings = append(findings, definitionError(ruleUnreadable, models.Position{File: file},
+				fmt.Sprintf("KCL would skip %s, because its name does not end in a lower-case .k", filepath.Base(path)),
+				"rename it, or add a kcl.mod (an empty one will do) beside or above it"))
+		}
+	}
+	return findings
 }
 
 func (d *discovery) setDependencies(p *Package, root string, config settings) {

@@ -91,7 +91,7 @@ func TestDiscover(t *testing.T) {
 	}{
 		"own files": {
 			files: files{"a/b.k": "", "a/_p.k": "", "a/U.K": "", "a/x_test.k": "", "a/.#b.k": "-> gone", "a/é [1]/m.k": "", ".git/m.k": "", "c/n.txt": ""},
-			want:  []string{"a: a/U.K a/_p.k a/b.k", "a/é [1]: a/é [1]/m.k"},
+			want:  []string{"a: a/U.K a/_p.k a/b.k", "! a/U.K:0 kcl/unreadable-source", "a/é [1]: a/é [1]/m.k"},
 		},
 		"an imported directory is still a package": {
 			files: files{"kcl.mod": "", "app/main.k": "import lib", "lib/lib.k": ""},
@@ -267,6 +267,7 @@ func TestOddlyNamedAndEncodedEntriesEvaluate(t *testing.T) {
 		"é [1]/A.K":      "\ufeffimport svcc\r\na = svcc.Service {name = option(\"v\")}\r\n",
 		"é [1]/b[2].k":   inUTF16("b = svcc.Service {name = \"b\"}"),
 		"é [1]/kcl.yaml": "kcl_options: [{key: v, value: \"1.10\"}]",
+		"kcl.mod":        "",
 		"é 1/A.K":        "assert False",
 	})
 	expectResult(t, compile(t, testPool(t, PoolOptions{}), pkg), "{Service metadata:{name:1.10}}\n{Service metadata:{name:b}}")

@@ -131,7 +131,7 @@ second = frontend.Server {useBuiltInSelector = False, services = [{name = "b"}, 
 ours = svcc.Service {name = "ours", clusterIP = "None"}
 lone = service.Service {name = "lone"}
 dict = {apiVersion = "v1", kind = "Service", metadata.name = "dict"}
-map = {apiVersion = "v1", kind = "ConfigMap", metadata.name = "map"}
+config = {apiVersion = "v1", kind = "ConfigMap", metadata.name = "map"}
 schema Derived(frontend.Server):
     services = [{}]
 derived = Derived {}`,
