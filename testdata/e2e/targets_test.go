@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -56,17 +55,9 @@ func expectKeptWhole(t *testing.T, server *harness.Server, objects []harness.Obj
 func TestServerKeepsEveryExampleWhole(t *testing.T) {
 	server := harness.SharedServer(t)
 	server.InstallTargetCRDs(t)
-	examples := harness.Repo(t, "docs", "examples")
-	entries, err := os.ReadDir(examples)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			continue
-		}
-		t.Run(entry.Name(), func(t *testing.T) {
-			result := harness.Svcc(t, examples, "build", "--fail-on", "warning", entry.Name()).Expect(t, 0)
+	for name, dir := range harness.Examples(t) {
+		t.Run(name, func(t *testing.T) {
+			result := harness.Svcc(t, dir, "build", "--fail-on", "warning", ".").Expect(t, 0)
 			objects := harness.Objects(t, result.Stdout)
 			if len(objects) == 0 {
 				t.Fatal("the example gives no objects")
@@ -263,5 +254,19 @@ slice = svcc.EndpointSlicePatch {name = "db-ipv4-0", namespace = "patched", labe
 	slice := server.Apply(t, patches[1], harness.Persist).Accepted(t)
 	if len(lostFields("", live[1], slice)) > 0 || harness.Text(slice, "metadata", "labels", "tier") != "primary" {
 		t.Errorf("the patched slice is %s", harness.JSON(t, slice))
+	}
+}
+
+func TestDroppedTopologyIsAWarning(t *testing.T) {
+	dir := harness.Tree(t, map[string]string{"main.k": `import svcc
+db = svcc.Service {name = "db", ports = [{port = 5432}], endpoints = [{addresses = ["10.0.0.1"], deprecatedTopology = {rack = "a"}}]}`})
+	result := harness.Svcc(t, dir, "build", ".").Expect(t, 0)
+	if !strings.Contains(result.Stderr, "warning[wiring/deprecated-topology]") {
+		t.Errorf("no warning in %q", result.Stderr)
+	}
+	slice := harness.Objects(t, result.Stdout)[1]
+	stored := harness.SharedServer(t).Create(t, slice, harness.DryRun).Accepted(t)
+	if lost := lostFields("", slice, stored); !reflect.DeepEqual(lost, []string{".endpoints[0].deprecatedTopology"}) {
+		t.Errorf("the server dropped %v", lost)
 	}
 }

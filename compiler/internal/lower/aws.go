@@ -67,14 +67,19 @@ func (l *lowering) lowerAWS(aws *models.Value) {
 	}
 	controller := l.chooseAWSController(aws)
 	l.exposeOnAWS(aws, controller)
+	var served []mapping
 	for _, row := range awsTable() {
-		if value := aws.Get(row.keys()...); value != nil && controller != "" && !row.servedBy(controller, value) {
+		switch value := aws.Get(row.keys()...); {
+		case value == nil:
+		case controller == "" || row.servedBy(controller, value):
+			served = append(served, row)
+		default:
 			l.report(inexpressible, models.PathOf("aws").Key(row.keys()...),
-				"set aws.controller = "+strconv.Quote(byController)+", or remove the attribute",
+				"have the AWS Load Balancer Controller take the Service (aws.controller = "+strconv.Quote(byController)+"), or remove the attribute",
 				"%s cannot follow aws.%s", describeAWSController(controller), row.attribute+limitOf(row))
 		}
 	}
-	l.annotateAll("aws", aws, awsTable(), awsPrefix)
+	l.annotateAll("aws", aws, served, awsPrefix)
 }
 
 // servedBy reports whether the controller reads the attribute, in full.
@@ -94,8 +99,11 @@ func (m mapping) servedBy(controller string, value *models.Value) bool {
 }
 
 func limitOf(row mapping) string {
-	if row.attribute == "tls.certificates" {
+	switch row.attribute {
+	case "tls.certificates":
 		return " with more than one certificate"
+	case "targetType":
+		return ` other than "instance"`
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
@@ -54,6 +55,7 @@ func (l *lowering) lowerEndpoints(list *models.Value) []*models.Value {
 			byType[addressType] = append(byType[addressType], part)
 		}
 	}
+	l.checkSomeEndpointIsLocal(endpoints)
 	l.addSlices(list, byType)
 	return endpoints
 }
@@ -72,6 +74,18 @@ func (l *lowering) checkTakesEndpoints() {
 	case len(l.spec.Get("selector").Entries()) > 0:
 		l.report(endpointsBesideSelector, models.PathOf("endpoints"), "remove selector or endpoints",
 			"the Service has both endpoints and a selector, so traffic is spread over these addresses and the selected pods")
+	}
+}
+
+// checkSomeEndpointIsLocal reports a Local policy that leaves nothing to send
+// to: kube-proxy tells a local endpoint by its nodeName alone.
+func (l *lowering) checkSomeEndpointIsLocal(endpoints []*models.Value) {
+	onNode := func(endpoint *models.Value) bool { return endpoint.Get("nodeName").Str() != "" }
+	for _, policy := range []string{"internalTrafficPolicy", "externalTrafficPolicy"} {
+		if l.spec.Get(policy).Str() == "Local" && !l.isHeadless() && len(endpoints) > 0 && !slices.ContainsFunc(endpoints, onNode) {
+			l.reportField(endpointsNotLocal, models.PathOf("spec", policy), "remove "+policy+", or give the endpoints a nodeName",
+				`%s "Local" keeps traffic on its node, and no endpoint has a nodeName, so kube-proxy drops that traffic`, policy)
+		}
 	}
 }
 

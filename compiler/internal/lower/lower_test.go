@@ -132,6 +132,7 @@ func TestFindings(t *testing.T) {
 		{`spec: {ports: [{port: 80, targetPort: http}]}`, backend, namedTargetPort, "spec.ports[0].targetPort", `"http"`},
 		{`spec: {selector: {app: web}}`, backend, endpointsBesideSelector, "endpoints", `selector`},
 		{`spec: {type: ExternalName}`, backend, endpointsUnused, "endpoints", `alias`},
+		{`spec: {internalTrafficPolicy: Local}`, backend, endpointsNotLocal, "spec.internalTrafficPolicy", `nodeName`},
 		{`spec: {sessionAffinity: ClientIP}`, backend + `, bcs: {}`, bcsUnmapped, "spec.sessionAffinity", `ignores`},
 		{`spec: {selector: {app: web}}`, `bcs: {}`, bcsNoNodes, "bcs", `no AppNodes`},
 	}

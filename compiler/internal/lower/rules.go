@@ -22,12 +22,13 @@ const (
 	namedTargetPort         rule = "input/endpoints-named-target-port"
 	endpointsBesideSelector rule = "wiring/endpoints-beside-selector"
 	endpointsUnused         rule = "wiring/endpoints-on-external-name"
+	endpointsNotLocal       rule = "wiring/endpoints-not-local"
 	bcsUnmapped             rule = "bcs/no-counterpart"
 	bcsNoNodes              rule = "bcs/no-nodes"
 )
 
 func (r rule) severity() models.Severity {
-	if r == bcsUnmapped || r == bcsNoNodes {
+	if r == endpointsNotLocal || r == bcsUnmapped || r == bcsNoNodes {
 		return models.Warning
 	}
 	return models.Error
@@ -87,6 +88,10 @@ func Rules() []models.Rule {
 			"It is a DNS alias, and nothing reads its slices.",
 			"Remove endpoints, or remove type and externalName.",
 			`type = "ExternalName"; externalName = "web.example.com"; `+ports+backend, ports+backend),
+		endpointsNotLocal.describe("Under a Local traffic policy, listed endpoints say which node they are on.",
+			"kube-proxy takes an endpoint for local only if its nodeName is the node's, and drops traffic where none is.",
+			"Remove the policy, or give the endpoints a nodeName.",
+			ports+`internalTrafficPolicy = "Local"; `+backend, ports+backend),
 		bcsUnmapped.describe("A Service in the BCS mesh does not rely on what the mesh lacks.",
 			"An AppSvc has no session affinity, traffic policies or load balancer settings.",
 			"Remove the field, or waive the finding if it need hold only in Kubernetes.",
