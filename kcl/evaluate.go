@@ -85,6 +85,10 @@ func (p *program) evaluate(ctx context.Context) (*Evaluation, error) {
 			return p.evaluate(ctx)
 		}
 	}
+	return p.failure(ctx, reply)
+}
+
+func (p *program) failure(ctx context.Context, reply *response) (*Evaluation, error) {
 	findings, err := p.explain(ctx, reply)
 	if err != nil {
 		return nil, err
@@ -102,6 +106,7 @@ func (p *program) success(ctx context.Context, a attempt, reply *response) (*Eva
 	evaluation := &Evaluation{
 		Output: reply.Output, Printed: reply.Printed,
 		Streamed: p.streams && !a.captured, DeclaresSchemas: p.declaresSchemas,
+		Findings: p.inheritedAliases(),
 	}
 	if p.declaresSchemas {
 		evaluation.KonfigServices = konfigServiceSchemas(p.inputs)
@@ -111,6 +116,9 @@ func (p *program) success(ctx context.Context, a attempt, reply *response) (*Eva
 		untyped, err := p.run(ctx, a)
 		if err != nil {
 			return nil, err
+		}
+		if !untyped.succeeded() {
+			return p.failure(ctx, untyped)
 		}
 		evaluation.Untyped = untyped.Output
 	}

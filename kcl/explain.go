@@ -90,10 +90,13 @@ func (p *program) compileFindings(rendered string) []models.Finding {
 			// After its first error in a file, the parser is guessing.
 			place = models.Position{File: place.File}
 		}
-		// KCL repeats a wrong type for the list or dict around it, without the value.
-		repeated := len(findings) > 0 && rule == ruleType && strings.HasPrefix(findings[len(findings)-1].Message, finding.Message+"(")
-		if !seen[place] && !repeated {
+		if !seen[place] && (len(findings) == 0 || !repeatsForContainer(finding, findings[len(findings)-1])) {
 			seen[place], findings = true, append(findings, finding)
+		}
+	}
+	for i, finding := range findings {
+		if key := p.keyAt(finding.Position); key != "" && finding.Rule == ruleType && strings.HasPrefix(finding.Message, "expected") {
+			findings[i].Message = key + ": " + finding.Message
 		}
 	}
 	if len(findings) == 0 {
@@ -101,6 +104,32 @@ func (p *program) compileFindings(rendered string) []models.Finding {
 		findings = append(findings, p.findingOf(ruleCompile, []label{{message: message}}, "check the package's files, its imports and any -O expressions"))
 	}
 	return findings
+}
+
+// repeatsForContainer recognises the second error that KCL gives for a wrong
+// type, at the list or dict around it.
+func repeatsForContainer(next, previous models.Finding) bool {
+	encloses := next.File == previous.File && cmp.Or(next.Line-previous.Line, next.Column-previous.Column) < 0
+	return next.Rule == ruleType && previous.Rule == ruleType && encloses &&
+		(strings.HasPrefix(previous.Message, next.Message) || strings.Contains(next.Message, ", got {") || strings.Contains(next.Message, ", got ["))
+}
+
+// keyAt returns the key or variable that is assigned at a position, or "".
+func (p *program) keyAt(position models.Position) string {
+	file := p.sourceAt(position.File)
+	if file == nil {
+		return ""
+	}
+	line := []rune(lineOf(file.Content, position.Line))
+	if position.Column < 1 || position.Column > len(line) {
+		return ""
+	}
+	rest := string(line[position.Column-1:])
+	end := strings.IndexAny(rest, "=:")
+	if key := strings.Trim(rest[:max(end, 0)], ` +"'$`); !strings.ContainsAny(key, " ([{,") {
+		return key
+	}
+	return ""
 }
 
 // classify gives a compile error its rule and remedy, and rewords the commonest.
@@ -143,6 +172,8 @@ func typeHelp(message string) string {
 		return "put the value in quotes, or convert it with str()"
 	case strings.HasPrefix(message, "expected bool, got"):
 		return "write True or False, without quotes"
+	case strings.HasPrefix(message, "expected [") && !strings.Contains(message, ", got ["):
+		return "write a list, in square brackets, even for one item"
 	case strings.HasPrefix(message, "expected"):
 		return "give a value of the expected type"
 	default:
@@ -217,7 +248,9 @@ func (p *program) runtimeFindings(ctx context.Context, encoded string) ([]models
 	}
 	culprit := label{models.Position{File: failure.File, Line: failure.Line}, failure.Message}
 	if file := p.sourceAt(failure.File); file != nil {
-		culprit.Column = firstColumn(file.Content, failure.Line)
+		// Run-time errors have no column, so point at where the line's code starts.
+		line := lineOf(file.Content, failure.Line)
+		culprit.Column = len(line) - len(strings.TrimLeft(line, " \t")) + 1
 	}
 	rule, help, labels := ruleRuntime, "correct the expression here, or the values that reach it", []label{culprit}
 	switch message := failure.Message; {
@@ -238,6 +271,8 @@ func (p *program) runtimeFindings(ctx context.Context, encoded string) ([]models
 	case strings.HasPrefix(message, "conflicting values on"):
 		labels[0].message, _, _ = strings.Cut(strings.Replace(message, "between :", "between", 1), "with union path")
 		help = "write = in place of : to override the earlier value"
+	case strings.HasPrefix(message, "failed to access"):
+		help = "correct the path; a relative one starts at the package's directory"
 	case strings.HasPrefix(message, "option("):
 		help = "give the option with -D name=value or in kcl.yaml, or give it a default"
 	}
@@ -249,16 +284,6 @@ func (p *program) runtimeFindings(ctx context.Context, encoded string) ([]models
 		})
 	}
 	return []models.Finding{finding}, nil
-}
-
-// firstColumn is where the code of a line starts. Run-time errors have no column.
-func firstColumn(source []byte, line int) int {
-	for content := range strings.Lines(string(source)) {
-		if line--; line == 0 {
-			return len(content) - len(strings.TrimLeft(content, " \t")) + 1
-		}
-	}
-	return 1
 }
 
 // tidy fits one of KCL's messages to ours: one line, with no paths of this machine.

@@ -45,7 +45,7 @@ func (p *Pool) newProgram(pkg *Package, inputs *Inputs) *program {
 	prog := &program{pool: p, pkg: pkg, inputs: inputs, entries: entriesOf(p.options.Scanner, pkg, inputs)}
 	streamCalls := 0
 	for _, file := range inputs.Files {
-		prog.merge(p.facts.get(file, func() *sourceFacts { return factsOf(file.Content) }))
+		prog.merge(p.factsOf(file))
 		streamCalls += countStreamCalls(file.Content)
 	}
 	for _, option := range pkg.Options {
@@ -53,6 +53,11 @@ func (p *Pool) newProgram(pkg *Package, inputs *Inputs) *program {
 	}
 	for _, expression := range slices.Concat(pkg.Overrides, pkg.Selectors) {
 		prog.merge(factsOf([]byte(expression)))
+	}
+	for _, found := range inputs.Imports {
+		if !found.Resolved && isKonfigServicePath(found.Path) && !prog.isEntry(found.File) && !slices.Contains(prog.shims, found.Path) {
+			prog.shims = append(prog.shims, found.Path)
+		}
 	}
 	prog.chooseModule()
 	prog.streams = streamCalls > 0
@@ -67,11 +72,6 @@ func (p *Pool) newProgram(pkg *Package, inputs *Inputs) *program {
 	// Selectors and DisableNone act on variables, and not on a stream.
 	if !changed || streamCalls != 0 || len(pkg.Selectors) > 0 || pkg.DisableNone && prog.streams {
 		prog.captured = nil
-	}
-	for _, found := range inputs.Imports {
-		if !found.Resolved && isKonfigServicePath(found.Path) && !prog.isEntry(found.File) && !slices.Contains(prog.shims, found.Path) {
-			prog.shims = append(prog.shims, found.Path)
-		}
 	}
 	return prog
 }
@@ -125,7 +125,7 @@ func (p *program) isLibraryFile(file *InputFile) bool {
 func (p *program) redirectImports(entry *InputFile) []byte {
 	var lines [][]byte
 	for _, found := range p.inputs.Imports {
-		absentKonfig := !found.Resolved && isKonfigServicePath(found.Path)
+		absentKonfig := !found.Resolved && isKonfigServicePath(found.Path) && !slices.Contains(p.shims, found.Path)
 		if found.File != entry.Path || !absentKonfig && (found.Path != moduleName || p.module == moduleName) {
 			continue
 		}

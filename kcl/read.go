@@ -114,11 +114,14 @@ func (r *reader) visit(value *models.Value) {
 		r.dropPrivateAttributes(value)
 		r.Objects = append(r.Objects, &models.Object{Root: value, Source: r.pkg.Source})
 	default:
-		r.reportIncomplete(value)
+		before := len(r.Objects)
 		for _, field := range value.Fields {
 			if !isPrivate(field.Key) {
 				r.visit(field.Value)
 			}
+		}
+		if isContainer := len(r.Objects) > before; !isContainer {
+			r.reportIncomplete(value)
 		}
 	}
 }
@@ -163,7 +166,9 @@ func (r *reader) reportIncomplete(value *models.Value) {
 	if value.Get("metadata", "name").Str() == "" {
 		return
 	}
-	hasVersion, hasKind := value.Get("apiVersion").Str() != "", value.Get("kind").Str() != ""
+	// Kinds are capitalised; a program's own data may have a kind such as "web".
+	kind := value.Get("kind").Str()
+	hasVersion, hasKind := value.Get("apiVersion").Str() != "", kind != strings.ToLower(kind)
 	name := value.Get("metadata", "name").Text
 	switch spec := value.Get("spec"); {
 	case hasVersion:

@@ -1,8 +1,11 @@
 package kcl
 
 import (
+	"reflect"
 	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
 func TestReadFindsObjects(t *testing.T) {
@@ -46,6 +49,10 @@ func TestReadFindsObjects(t *testing.T) {
 		{"stream loses the marker", "_out = lambda v { manifests.yaml_stream(v, opts = {ignore_private = True}) }\n_out([svcc.Service {name = \"a\", ports = []}])",
 			`main.k:0:0 error kcl/not-an-object: "a" looks like a Service but is a plain dict, so it would be left out`},
 		{"statements inside a string", "c = {" + configMap + ", text = \"\"\"\nx {\n\"\"\"}", `{apiVersion:v1,kind:ConfigMap,text:x {\n}`},
+		{"alias", "type Service = svcc.Service\nschema W(svcc.Service):\n    name = \"b\"\ns = Service {name = \"a\"}\nw = W {}", a + "\n" + b},
+		{"inherited alias", "type S = svcc.Service\nschema W(S):\n    name = \"a\"\nw = W {}",
+			"main.k:4:1 error kcl/lost-output: schema W inherits from the type alias S, and KCL silently drops such a base"},
+		{"data with a kind", `app = {kind = "web", metadata.name = "x"}`, ""},
 		{"no kind", `s = {apiVersion = "v1", metadata.name = "a"}`, `main.k:3:1 error kcl/not-an-object: "a" has no kind, so it would be left out`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -71,6 +78,7 @@ func TestImportsWithNothingInstalled(t *testing.T) {
 		"old konfig":          {"kcl.mod": "", "base/base.k": `name = "a"`, "app/main.k": "import base\nimport " + oldPath + "\ns = service.Service {name = base.name}"},
 		"new konfig":          {"app/main.k": "import " + newPath + " as k\ns = k.Service {name = \"a\"}"},
 		"konfig in a library": {"kcl.mod": "", "lib/lib.k": "import " + oldPath + "\nschema Web(service.Service):\n    name = \"a\"", "app/main.k": "import lib\ns = lib.Web {}"},
+		"konfig in both":      {"kcl.mod": "", "lib/lib.k": "import " + newPath + "\nschema App:\n    s: service.Service", "app/main.k": "import lib\nimport " + newPath + "\na = lib.App {s = service.Service {name = \"a\"}}"},
 		"own copy":            ownCopy,
 		"executable in root":  {"app/svcc": "\x7fELF", "app/main.k": "import svcc\ns = svcc.Service {name = \"a\"}"},
 		"output in root":      {"app/svcc/services.yaml": "", "app/main.k": "import svcc\ns = svcc.Service {name = \"a\"}"},
@@ -154,6 +162,18 @@ func TestLeanFormGivesTheSameObjects(t *testing.T) {
 		for i := range full {
 			if lean[i].Root.JSON() != full[i].Root.JSON() || !lean[i].Targets.Equal(full[i].Targets) {
 				t.Errorf("lean:\n%s\nfull:\n%s", describe(results[0]), describe(results[1]))
+			}
+		}
+	}
+}
+
+func TestSchemaHasEveryServiceField(t *testing.T) {
+	for name, kubernetes := range map[string]reflect.Type{
+		"Service": reflect.TypeFor[corev1.ServiceSpec](), "ServicePort": reflect.TypeFor[corev1.ServicePort](),
+	} {
+		for field := range kubernetes.Fields() {
+			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); !embeddedModule().schemas[name].has(key) {
+				t.Errorf("%s lacks %s", name, key)
 			}
 		}
 	}

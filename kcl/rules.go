@@ -102,9 +102,9 @@ func evaluationRules() []models.Rule {
 	}, {
 		ID: ruleLostOutput, Severity: models.Error,
 		Summary: "An object that a program defines must not be displaced from its output.",
-		Details: "KCL merges unnamed top-level values into one, which is an error here. The last manifests.yaml_stream call " +
-			"replaces all variables and earlier calls; a Service that is left out that way is a warning.",
-		Remedy: "Assign each object to a variable, or pass them all to one yaml_stream call.",
+		Details: "KCL merges unnamed top-level values into one, and drops a schema's base if that is a type alias; both are errors here. " +
+			"The last manifests.yaml_stream call replaces all variables and earlier calls; a Service that is left out that way is a warning.",
+		Remedy: "Assign each object to a variable, pass them all to one yaml_stream call, and inherit from schemas by their own names.",
 		Bad:    header + "svcc.Service {name = \"web\", ports = [{port = 80}]}\nsvcc.Service {name = \"api\", ports = [{port = 80}]}\n",
 		Good:   web + "api = svcc.Service {name = \"api\", ports = [{port = 80}]}\n",
 	}, {

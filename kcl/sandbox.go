@@ -9,7 +9,11 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
-const hostAccessHelp = "or pass --allow-host-access if you trust this program"
+const (
+	hostAccessHelp = "or pass --allow-host-access if you trust this program"
+	// maxSharedPaths is how many readable paths go to a program that has no use for them.
+	maxSharedPaths = 32
+)
 
 // grants is what one request may touch. When Confined, that is no writes, and no
 // reads outside Readable but for the names in Listable.
@@ -63,6 +67,10 @@ func (s *sandbox) allows(realPath string) bool {
 // grants returns all that one program may read. For most it is the same, which
 // lets a worker keep its confined thread.
 func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule) grants {
+	if len(s.shared) > maxSharedPaths && inputs.Impure == "" {
+		// It reads only its sources, and a rule for each argument would cost more than it.
+		s = &sandbox{tree: s.tree}
+	}
 	var own []string
 	add := func(realPath string) {
 		if !s.allows(realPath) && !slices.ContainsFunc(own, func(dir string) bool { return isWithin(dir, realPath) }) {

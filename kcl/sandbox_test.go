@@ -58,6 +58,14 @@ func TestReadsStayWithinInputs(t *testing.T) {
 	}
 	expectResult(t, compile(t, testPool(t, PoolOptions{Readable: []string{secret}}), reading(secret)), soundResult)
 
+	many := []string{secret}
+	for i := range maxSharedPaths {
+		many = append(many, filepath.Join(outside, fmt.Sprint(i)))
+	}
+	for _, pkg := range []*Package{reading(secret), packageOf(t, soundProgram)} {
+		expectResult(t, compile(t, testPool(t, PoolOptions{Readable: many}), pkg), soundResult)
+	}
+
 	entry := packageOf(t, soundProgram)
 	entry.Files = append(entry.Files, secret)
 	expectResult(t, compile(t, pool, entry), `main.k:0:0 error kcl/host-access: package "app" takes secret as a source, which is a file outside its inputs`)

@@ -90,7 +90,8 @@ func isKonfigServicePath(path string) bool {
 	return path == "base.pkg.kusion_models.kube.frontend.service" || path == "konfig.models.kube.frontend.service"
 }
 
-// konfigShim returns a module in which the import path leads to our Service.
+// konfigShim returns a module in which the import path leads to our Service. It
+// is a subclass, because KCL drops the base of a schema that inherits an alias.
 func konfigShim(path string) map[string]string {
 	_, inside, _ := strings.Cut(path, ".")
 	return map[string]string{

@@ -18,23 +18,32 @@ type sourceFacts struct {
 	// mayWriteTypeKey is set when a _type key in the result could be its own.
 	mayWriteTypeKey bool
 	declaresSchemas bool
+	// declared is a file's own, and is not merged.
+	declared declarations
+}
+
+func (p *Pool) factsOf(file *InputFile) *sourceFacts {
+	return p.facts.get(file, func() *sourceFacts { return factsOf(file.Content) })
 }
 
 func factsOf(source []byte) *sourceFacts {
 	module := embeddedModule()
 	service := module.schemas["Service"]
-	facts := &sourceFacts{}
+	facts := &sourceFacts{declared: declarationsOf(source)}
 	for start, word := range allWords(source, 0) {
 		word = bytes.TrimPrefix(word, []byte("$"))
 		if i, found := service.index[string(word)]; found {
 			facts.attributes |= attributeBit(i)
 		}
-		if start > 0 && source[start-1] == '.' && module.schemas[string(word)] != nil && !isInLeanForm(string(word)) {
+		isMember := start > 0 && source[start-1] == '.'
+		if isMember && module.schemas[string(word)] != nil && !isInLeanForm(string(word)) {
 			facts.needsFullSchema = true
 		}
 		switch string(word) {
-		case typeKey, "decode", "decode_all":
+		case typeKey:
 			facts.mayWriteTypeKey = true
+		case "read", "read_env":
+			facts.mayWriteTypeKey = facts.mayWriteTypeKey || isMember
 		case "schema":
 			facts.declaresSchemas = true
 		}
@@ -96,6 +105,16 @@ func lineEnd(source []byte, i int) int {
 		return i + n
 	}
 	return len(source)
+}
+
+// lineOf returns a line of a source by its number, or "".
+func lineOf(source []byte, number int) string {
+	for line := range bytes.Lines(source) {
+		if number--; number == 0 {
+			return string(line)
+		}
+	}
+	return ""
 }
 
 // positionAt turns an offset in a file into a position.
