@@ -88,7 +88,10 @@ func (d *discovery) define(dir *directory, config configuration, files []string)
 	if dir.hasStack {
 		var findings []models.Finding
 		p.Source.Cluster, _, findings = declaredName(filepath.Join(dir.path, stackFileName))
-		p.Findings = append(p.Findings, findings...)
+		// Other tools have a stack.yaml too, whose faults are not ours to report.
+		if len(findings) > 0 && isRegularFile(filepath.Join(filepath.Dir(dir.path), projectFileName)) {
+			p.Findings = append(p.Findings, findings...)
+		}
 	}
 	p.apply(d.adoptKonfig(p, config.settings))
 	p.Root = cmp.Or(config.root, dir.path)

@@ -149,6 +149,10 @@ func TestDiscover(t *testing.T) {
 				"f: f/m.k", "! f/kcl.yaml:1 kcl/unknown-setting", "g:", "! g/kcl.yaml:2 kcl/invalid-settings",
 			},
 		},
+		"a broken stack.yaml matters in a Kusion project": {
+			files: files{"a/m.k": "", "a/stack.yaml": "- x", "p/project.yaml": "", "p/dev/m.k": "", "p/dev/stack.yaml": "- x"},
+			want:  []string{"a: a/m.k", "p/dev: p/dev/m.k", "! p/dev/stack.yaml:1 kcl/invalid-settings"},
+		},
 		"links": {
 			files: files{
 				"in/z/m.k": "", "in/alias": "-> z", "in/z/loop": "-> ..", "in/up": "-> ..", "in/far": "-> ../out",

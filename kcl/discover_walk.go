@@ -13,7 +13,11 @@ import (
 	"sync"
 )
 
-const stackFileName = "stack.yaml"
+// The files that mark a Kusion stack and its project.
+const (
+	stackFileName   = "stack.yaml"
+	projectFileName = "project.yaml"
+)
 
 // directory is what one listing says about a directory.
 type directory struct {

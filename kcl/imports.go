@@ -285,7 +285,9 @@ func (s *packageScan) resolve(found *Import, path string, root importRoot) {
 		}
 	}
 	finding, unavailable := s.pkg.Unavailable[name]
-	if unavailable && !found.Resolved && !servedBySvcc(path) &&
+	// konfig's own files import all that the collector does, and are the ones to show.
+	isCollector := s.pkg.konfig != nil && found.File == s.pkg.konfig.renderer
+	if unavailable && !found.Resolved && !servedBySvcc(path) && !isCollector &&
 		!slices.ContainsFunc(s.Findings, func(f models.Finding) bool { return f.Message == finding.Message }) {
 		finding.Related = []models.Related{{
 			Message:  "imported here",
@@ -297,7 +299,7 @@ func (s *packageScan) resolve(found *Import, path string, root importRoot) {
 
 // servedBySvcc reports whether the import works with nothing installed.
 func servedBySvcc(path string) bool {
-	return path == "svcc" || path == "konfig.models.kube.frontend.service"
+	return path == "svcc" || isKonfigServicePath(path)
 }
 
 func (s *packageScan) load(found *Import, root importRoot, path string) {

@@ -21,15 +21,8 @@ func (in *Inputs) Digest() [sha256.Size]byte {
 	for _, option := range p.Options {
 		key.add("option", option.Name, option.Value)
 	}
-	// An entry that is listed twice is one input file.
-	for _, path := range p.Files {
-		for i, file := range in.Files {
-			if file.Path == path {
-				key.add("entry", strconv.Itoa(i))
-				break
-			}
-		}
-	}
+	// The entries are the first of the files below.
+	key.add("entries", strconv.Itoa(len(p.Files)))
 	key.add("dir", slashPathFrom(p.Root, p.Dir))
 	for _, located := range in.located {
 		file := located.file

@@ -122,7 +122,7 @@ func (d *discovery) adoptKonfig(p *Package, config settings) settings {
 // konfigDefaultApp warns when a named project would be rendered under the
 // library's placeholder, which happens when nothing passes the option.
 func konfigDefaultApp(p *Package, config settings) []models.Finding {
-	path := filepath.Join(filepath.Dir(p.Dir), "project.yaml")
+	path := filepath.Join(filepath.Dir(p.Dir), projectFileName)
 	if !isRegularFile(path) ||
 		slices.ContainsFunc(config.options, func(option Option) bool { return option.Name == "app" || option.Name == "params" }) {
 		return nil

@@ -14,6 +14,7 @@ const konfigNote = "konfig stacks: only Services are rendered, not workloads or 
 
 // readKonfigStack takes the collector's variable out of the result and renders it.
 func (r *reader) readKonfigStack(stack *konfigStack) {
+	r.moveOffCollector(stack)
 	if len(r.Documents) == 0 {
 		return
 	}
@@ -60,6 +61,20 @@ func (r *reader) readKonfigStack(stack *konfigStack) {
 	for _, variable := range root.Fields {
 		if !isPrivate(variable.Key) || strings.HasPrefix(variable.Key, capturePrefix) {
 			r.visitBesideServers(variable.Value, rendered)
+		}
+	}
+}
+
+// moveOffCollector takes findings off the collector's lines, which are not those
+// of the renderer that the user can open.
+func (r *reader) moveOffCollector(stack *konfigStack) {
+	for i := range r.Findings {
+		finding := &r.Findings[i]
+		finding.Related = slices.DeleteFunc(slices.Clone(finding.Related), func(related models.Related) bool { return related.File == stack.renderer })
+		if finding.File == stack.renderer && finding.Line > 0 {
+			finding.Position = models.Position{File: r.pkg.Source.File}
+			finding.Message = "cannot collect the stack's Servers in place of konfig's renderer: " + finding.Message
+			finding.Help = "write = where a Server's selector replaces a built-in label, and check that the library's frontend, metadata and utils are whole"
 		}
 	}
 }

@@ -150,6 +150,10 @@ derived = Derived {}`,
 			generation: "old", body: "import manifests\n_emit = lambda {\n    manifests.yaml_stream([{a = 1}])\n}\n_emit()",
 			want: []string{"main.k:0 kcl/konfig-result"},
 		},
+		"a selector that conflicts with a built-in label": {
+			generation: "new", body: `app = frontend.Server {selector = {app: "other"}}`,
+			want: []string{"main.k:0 kcl/runtime"},
+		},
 		"no renderer": {
 			generation: "old",
 			body: `schema Web(service.Service):

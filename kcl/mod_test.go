@@ -3,6 +3,7 @@ package kcl
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -61,7 +62,7 @@ func TestMissingDependencyMattersOnlyWhenImported(t *testing.T) {
 		"b/main.k": "\nimport k8s.api.core.v1\nimport k8s.api.apps.v1",
 	})
 	packages := discoverIn(t, root, Request{})
-	if findings := append(packages[0].Findings, NewScanner().Scan(packages[0]).Findings...); len(findings) > 0 {
+	if findings := slices.Concat(packages[0].Findings, NewScanner().Scan(packages[0]).Findings); len(findings) > 0 {
 		t.Errorf("unused dependency reported: %v", findings)
 	}
 	findings := NewScanner().Scan(packages[1]).Findings
