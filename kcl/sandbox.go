@@ -64,6 +64,16 @@ func (s *sandbox) allows(realPath string) bool {
 	return true
 }
 
+// homeOf returns a package's own directories. A root with no kcl.mod is only
+// where the first entry happens to be, which a kcl.yaml can put anywhere.
+func (s *sandbox) homeOf(pkg *Package) []string {
+	dir, root := s.tree.realDir(pkg.Dir), s.tree.realDir(pkg.Root)
+	if s.tree.moduleRoot(root) == root {
+		return []string{root, dir}
+	}
+	return []string{dir}
+}
+
 // grants returns all that one program may read. For most it is the same, which
 // lets a worker keep its confined thread.
 func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule) grants {
@@ -77,8 +87,9 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 			own = append(own, realPath)
 		}
 	}
-	add(s.tree.realDir(pkg.Root))
-	add(s.tree.realDir(pkg.Dir))
+	for _, dir := range s.homeOf(pkg) {
+		add(dir)
+	}
 	for _, module := range modules {
 		// A repository must not widen its own sandbox by calling / a dependency.
 		if dir := s.tree.realDir(module.Dir); !s.allows(dir) && isRegularFile(filepath.Join(dir, modFileName)) {
@@ -109,7 +120,8 @@ func (s *sandbox) refusals(pkg *Package, inputs *Inputs, confined bool) []models
 	modules := map[string][]string{}
 	for _, file := range inputs.Files {
 		// An entry or a link can name any file, and errors would quote it.
-		if !IsSource(file.realPath) && file.Err == nil && !s.allows(file.realPath) && !isWithin(s.tree.realDir(pkg.Root), file.realPath) {
+		if !IsSource(file.realPath) && file.Err == nil && !s.allows(file.realPath) &&
+			!slices.ContainsFunc(s.homeOf(pkg), func(dir string) bool { return isWithin(dir, file.realPath) }) {
 			findings = append(findings, packageError(pkg, ruleHostAccess,
 				"takes "+filepath.Base(file.Path)+" as a source, which is a file outside its inputs",
 				"move the file into the package, "+hostAccessHelp))

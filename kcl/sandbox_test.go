@@ -31,7 +31,7 @@ func TestReadsStayWithinInputs(t *testing.T) {
 	if !canConfine() {
 		t.Skip("this system has no Landlock")
 	}
-	outside := sourceTree(t, map[string]string{"secret": "a"})
+	outside := sourceTree(t, map[string]string{"secret": "a", "first.k": "x = 1"})
 	secret := filepath.Join(outside, "secret")
 	reading := func(path string, more ...string) *Package {
 		return packageIn(t, "app", map[string]string{
@@ -43,11 +43,14 @@ func TestReadsStayWithinInputs(t *testing.T) {
 	if err := os.Symlink(secret, filepath.Join(linked.Dir, "link")); err != nil {
 		t.Fatal(err)
 	}
+	rooted := reading(secret)
+	rooted.Files, rooted.Root = append([]string{filepath.Join(outside, "first.k")}, rooted.Files...), outside
 	neighbour := reading("name.txt")
 	pool := testPool(t, PoolOptions{Workers: 1})
 	expectResult(t, compile(t, pool, neighbour), soundResult)
 	for name, pkg := range map[string]*Package{
 		"absolute":        reading(secret),
+		"beside an entry": rooted,
 		"link":            linked,
 		"earlier package": reading(filepath.Join(neighbour.Dir, "name.txt")),
 		"dependency":      reading(secret, "[dependencies]", fmt.Sprintf("all = {path = %q}", outside)),
@@ -67,7 +70,7 @@ func TestReadsStayWithinInputs(t *testing.T) {
 	}
 
 	entry := packageOf(t, soundProgram)
-	entry.Files = append(entry.Files, secret)
+	entry.Files, entry.Root = []string{secret, entry.Files[0]}, outside
 	expectResult(t, compile(t, pool, entry), `main.k:0:0 error kcl/host-access: package "app" takes secret as a source, which is a file outside its inputs`)
 }
 
