@@ -29,12 +29,30 @@ type document struct {
 // turning to YAML if the first or second value is not JSON.
 func documents(data []byte) iter.Seq[document] {
 	return func(yield func(document) bool) {
-		if startsWithBrace(data) {
+		if holdsTooManyValues(data) {
+			yield(document{text: data[:min(len(data), sniffLength)], fault: &fault{rule: ruleLimit, line: 1, column: 1,
+				message: fmt.Sprintf("the file has more than %d million lines, commas and brackets", maxValues/1_000_000), help: "split it into smaller files"}})
+		} else if startsWithBrace(data) {
 			jsonDocuments(data, yield)
 		} else {
 			yamlDocuments(data, 1, yield)
 		}
 	}
+}
+
+// maxValues bounds memory, since a value takes fifty times the room of the shortest text for one.
+const maxValues = 16_000_000
+
+// holdsTooManyValues counts the marks that can start a value, without parsing.
+func holdsTooManyValues(data []byte) bool {
+	if len(data) <= maxValues {
+		return false
+	}
+	marks := 0
+	for _, mark := range []string{"\n", "\r", ",", "[", "{", "- "} {
+		marks += bytes.Count(data, []byte(mark))
+	}
+	return marks > maxValues
 }
 
 func startsWithBrace(data []byte) bool {

@@ -149,7 +149,8 @@ var (
 	apiVersionKey = lazyRegexp(`(?m)(^|[{,])[\s-]*["']?apiVersion["']?\s*:`)
 	serviceKind   = lazyRegexp(`(?m)^["']?kind["']?\s*:\s*["']?(Service|EndpointSlice)\b`)
 	// templateAction matches the placeholders of Go templates, Jinja, ERB and Terraform's templatefile.
-	templateAction = lazyRegexp(`(?s)\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|%\{[^\n]*?\}|\$\{[^\n]*?\}`)
+	// Each stops at the next opening of its kind, which keeps a search linear.
+	templateAction = lazyRegexp(`\{\{(?:[^{]|\{[^{])*?\}\}|\{%(?:[^{]|\{[^%])*?%\}|<%(?:[^<]|<[^%])*?%>|[$%]\{[^\n{}]*\}`)
 	maskedLine     = lazyRegexp(`(?m)^[ \t]*(?:placeholder[ \t]*)+\r?$`)
 )
 

@@ -166,6 +166,9 @@ func (r *reader) unreadable(err error) {
 		help: "check its permissions and, if it is a link, its target; or list it under exclude in svcc.yaml"})
 }
 
+// sniffLength is how much of a refused file is looked at to tell if it matters.
+const sniffLength = 1 << 20
+
 // mayHoldManifests judges a file that is too large or wrongly encoded by its
 // start. One that cannot be opened may hold anything.
 func mayHoldManifests(path string) bool {
@@ -173,7 +176,7 @@ func mayHoldManifests(path string) bool {
 	if err != nil {
 		return true
 	}
-	start, err := io.ReadAll(io.LimitReader(file, 1<<20))
+	start, err := io.ReadAll(io.LimitReader(file, sniffLength))
 	if errors.Join(err, file.Close()) != nil {
 		return true
 	}

@@ -123,6 +123,7 @@ func TestWhatAFileGives(t *testing.T) {
 		{"deep YAML", service + "x: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "limit 11:203", same},
 		{"very deep YAML", service + "x: " + strings.Repeat("[", 100_000), "limit 11:1", same},
 		{"deep JSON", `{"kind":"a","apiVersion":"b","x":` + strings.Repeat("[", 100_000), "limit 1:234", same},
+		{"too many values", service + "x: [" + strings.Repeat(",", maxValues), "limit 1:1", same},
 		{"alias bomb", service + aliasBomb() + "---\n" + service, web + "; limit 26:12", same},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -210,7 +210,12 @@ func (e *evaluator) apply(implementation function.Function, arguments []*models.
 	if err != nil {
 		return nil
 	}
-	return e.fromCty(result)
+	// go-cty makes values far more slowly than the evaluator does.
+	const slowdown = 10
+	before = e.budget
+	value := e.fromCty(result)
+	e.spend(slowdown * (before - e.budget))
+	return value
 }
 
 func (e *evaluator) toCty(value *models.Value) cty.Value {

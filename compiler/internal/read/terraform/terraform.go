@@ -3,7 +3,6 @@
 package terraform
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func (m *Module) Read(path string, data []byte, decodeYAML YAMLDecoder) File {
 		resource, wanted := e.resource(block)
 		if e.budget < 0 {
 			e.problems = append(e.problems, problemAt(block.TypeRange.Start, Limit,
-				fmt.Sprintf("the expressions in this file expand to more than %d values, or nest too deeply", evaluationBudget),
+				"the expressions in this file expand too far or nest too deeply to be evaluated",
 				"split the file, or write the values out"))
 			break
 		}
