@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/svcc-dev/svcc/models"
 )
 
 // manifest returns one document. The name may be written namespace/name.
@@ -84,11 +86,32 @@ func TestConflicts(t *testing.T) {
 	}.run(t)
 }
 
+func TestAServiceThatMayNotExistConflictsWithNothing(t *testing.T) {
+	const spec = "clusterIP: 10.0.0.1"
+	objects := parse(t, service("a", spec)+service("a", spec)+service("b", spec))
+	for _, object := range objects[1:] {
+		object.Repeat = &models.Value{Kind: models.KindUnknown}
+	}
+	expect(t, "count is unknown", Check(objects, Options{}))
+}
+
 func TestSelectors(t *testing.T) {
 	const unmatched, undeclared, broad = "wiring/selector-unmatched", "wiring/target-port-undeclared", "wiring/selector-too-broad"
 	web, other := selecting("web", "app: web", "http"), deployment("other", "app: other")
 	pods := template("app: web", serving)
+	var crowd string
+	for i := range 200 {
+		crowd += deployment(fmt.Sprint("d", i), fmt.Sprintf("team: a, app: %03d-service", i))
+	}
+	patch := func(container string) string {
+		return manifest("apps/v1", "Deployment", "web", "patch: true\nspec: {template: {spec: {containers: [{"+container+"}]}}}")
+	}
 	cases{
+		"a slip in a crowd":           {selecting("s", "team: a, app: 150-servise", "80") + crowd, "nearest is Deployment d150,"},
+		"an early slip in a crowd":    {selecting("s", "team: a, app: x150-service", "80") + crowd, "nearest is Deployment d150,"},
+		"a patch of the image":        {web + workload("Deployment", "web", "app: web", "image: a") + patch("image: b"), undeclared},
+		"a patch of the ports":        {web + workload("Deployment", "web", "app: web", "image: a") + patch(serving)},
+		"Terraform's outline":         {in("main.tf") + web + workload("Deployment", "web", "app: web", "image: a") + "patch: true\n", undeclared},
 		"no workloads":                {web},
 		"another workload":            {web + other, unmatched},
 		"misspelt value":              {web + other + deployment("site", "app: wbe"), "nearest is Deployment site, whose pods have `app: wbe`"},
@@ -117,7 +140,7 @@ func TestSelectors(t *testing.T) {
 		"unknown template":  {web + other + manifest("apps/v1", "Deployment", "d", `spec: {template: "?"}`)},
 		"unknown selector":  {selecting("web", `app: "?"`, "80") + other},
 		"unknown ports":     {web + workload("Deployment", "web", "app: web", `ports: "?"`)},
-		"patched Service":   {web + other + service("web", "") + "patch: true\n"},
+		"patched Service":   {web + other + service("web", "selector: {app: other}") + "patch: true\n"},
 
 		"number needs no declaration": {selecting("web", "app: web", "9999") + deployment("web", "app: web")},
 		"quoted number":               {selecting("web", "app: web", `"8080"`) + deployment("web", "app: web")},

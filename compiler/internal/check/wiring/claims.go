@@ -72,7 +72,7 @@ func (c *cluster) checkClaims(services []*member) {
 	held := map[holding]bool{}
 	holders := map[string][]claim{}
 	for _, service := range services {
-		if c.isPatched(service) {
+		if c.isPatched(service) || service.mayNotExist() {
 			continue
 		}
 		for _, claimed := range claimsOf(service) {

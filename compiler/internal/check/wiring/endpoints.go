@@ -31,9 +31,9 @@ func (c *cluster) checkDuplicateEndpoints(slice *member) {
 	endpoints := slice.Root.Get("endpoints").Elements()
 	group := sliceGroup{slice.Source, slice.namespace, slice.Root.Get("metadata", "labels", serviceNameLabel).Str(), slice.Root.Get("ports").JSON()}
 	seen := c.addresses[group]
-	if seen == nil || group.service == "" || slice.Partial {
+	if alone := group.service == "" || slice.Partial || slice.mayNotExist(); seen == nil || alone {
 		seen = make(map[endpointKey]addressAt, len(endpoints))
-		if !slice.Partial {
+		if !alone {
 			c.addresses[group] = seen
 		}
 	}
@@ -141,7 +141,7 @@ func (c *cluster) checkHints(slice *member, serviceName string) {
 			continue
 		}
 		help := "set hints.forZones on every ready endpoint; Kubernetes writes hints only for Services with a selector"
-		if slice.Root.Get("metadata", "labels", managedByLabel).Str() == "svcc.dev" {
+		if slice.Root.Get("metadata", "labels", managedByLabel).Str() == ourManager {
 			help = "give every ready endpoint a zone, from which svcc writes the hint"
 		}
 		if c.isFirst("wiring/endpoint-without-hint", service) {

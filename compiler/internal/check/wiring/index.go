@@ -36,11 +36,14 @@ func (m *member) spec(keys ...string) *models.Value { return m.Root.Get("spec").
 // identity is a namespace and name, with an unset namespace read as default.
 type identity struct{ namespace, name string }
 
-// identity returns false for an object whose name or namespace is not known yet.
+// identity returns false for an object whose name, namespace or very existence is not known yet.
 func (m *member) identity() (identity, bool) {
 	namespace := m.Root.Get("metadata", "namespace")
-	return identity{orDefault(m.namespace), m.name}, m.name != "" && !isOpen(namespace, models.KindString)
+	return identity{orDefault(m.namespace), m.name}, m.name != "" && !isOpen(namespace, models.KindString) && !m.mayNotExist()
 }
+
+// mayNotExist holds for a Terraform resource whose count or for_each is not known.
+func (m *member) mayNotExist() bool { return m.Repeat.Is(models.KindUnknown) }
 
 func orDefault(namespace string) string { return cmp.Or(namespace, "default") }
 

@@ -3,10 +3,8 @@ package wiring
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/svcc-dev/svcc/models"
-	"github.com/svcc-dev/svcc/models/text"
 )
 
 func (c *cluster) checkSelectors(services, members []*member) {
@@ -37,7 +35,6 @@ func (c *cluster) checkSelectors(services, members []*member) {
 			selections[key] = selected
 		}
 		switch {
-		case exists(w.unlabelled.within("", service.namespace, service.place)) && len(selected.pods) == 0:
 		case len(selected.pods) == 0:
 			c.reportUnmatched(w, service, selector, whole)
 		case whole || !exists(w.operators.within("", service.namespace, service.place)):
@@ -50,7 +47,7 @@ func (c *cluster) checkSelectors(services, members []*member) {
 // signs that its pods are made out of view. whole is false if labels that
 // controllers add were left out of it.
 func (c *cluster) reportUnmatched(w *workloads, service *member, selector labelSet, whole bool) {
-	if service.isControlled() {
+	if service.isControlled() || exists(w.unlabelled.within("", service.namespace, service.place)) {
 		return
 	}
 	finding := models.Finding{
@@ -89,88 +86,4 @@ func (c *cluster) reportUnmatched(w *workloads, service *member, selector labelS
 		path = path.Key(first)
 	}
 	c.report(finding, service, path)
-}
-
-// miss is how a pod falls short of a selector.
-type miss struct {
-	pod *pod
-	// unmet holds the selector's labels that the pod lacks; absent counts those whose very key it lacks.
-	unmet  labelSet
-	absent int
-	// resemblance counts the signs that this pod was meant: the Service's name, and misspellings.
-	resemblance int
-}
-
-// nearestMiss weighs a bounded number of pods, the likeliest first: the
-// Service's namesakes, those that lack one label, those that have one, and any.
-func (w *workloads) nearestMiss(service *member, selector labelSet) *miss {
-	candidates := take(w.byName.within(service.name, service.namespace, service.place), maxCandidates)
-	for i := range min(len(selector), maxCandidates) {
-		candidates = append(candidates, take(w.matching(service, slices.Delete(slices.Clone(selector), i, i+1)), maxCandidates)...)
-	}
-	for i := 0; len(candidates) == 0 && i < min(len(selector), maxCandidates); i++ {
-		candidates = take(w.matching(service, selector[i:i+1]), maxCandidates)
-	}
-	if len(candidates) == 0 {
-		candidates = take(w.matching(service, nil), maxCandidates)
-	}
-	var nearest *miss
-	for _, p := range candidates {
-		if m := compare(service, selector, p); nearest == nil || m.distance() < nearest.distance() {
-			nearest = &m
-		}
-	}
-	return nearest
-}
-
-func compare(service *member, selector labelSet, p *pod) miss {
-	m := miss{pod: p}
-	if p.name == service.name {
-		m.resemblance += 2
-	}
-	for _, wanted := range selector {
-		value, found := p.labels.get(wanted.key)
-		if found && value == wanted.value {
-			continue
-		}
-		m.unmet = append(m.unmet, wanted)
-		if !found {
-			m.absent++
-		}
-		if found && text.Nearest(wanted.value, []string{value}) != "" || !found && p.misspelt(wanted) != "" {
-			m.resemblance++
-		}
-	}
-	return m
-}
-
-// misspelt returns the key under which the pod has the label's value, if there is one.
-func (p *pod) misspelt(wanted label) string {
-	for _, l := range p.labels {
-		if l.value == wanted.value && text.Nearest(wanted.key, []string{l.key}) != "" {
-			return l.key
-		}
-	}
-	return ""
-}
-
-func (m *miss) distance() int { return 4*len(m.unmet) + m.absent - 2*m.resemblance }
-
-// isElection reports whether all that the pod lacks is a role that it may take on while it runs.
-func (m *miss) isElection() bool {
-	return m.pod.Kind() == "StatefulSet" && len(m.unmet) == 1 && m.absent == 1 && isElectedRole(m.unmet[0])
-}
-
-func (m *miss) describe() string {
-	var parts []string
-	for _, wanted := range m.unmet {
-		if value, found := m.pod.labels.get(wanted.key); found {
-			parts = append(parts, fmt.Sprintf("`%s: %s`", wanted.key, value))
-		} else if key := m.pod.misspelt(wanted); key != "" {
-			parts = append(parts, fmt.Sprintf("`%s: %s`", key, wanted.value))
-		} else {
-			parts = append(parts, fmt.Sprintf("no label `%s`", wanted.key))
-		}
-	}
-	return strings.Join(parts, " and ")
 }

@@ -10,6 +10,8 @@ import (
 const (
 	serviceNameLabel = "kubernetes.io/service-name"
 	managedByLabel   = "endpointslice.kubernetes.io/managed-by"
+	// ourManager is the managed-by of the slices that svcc makes from endpoints.
+	ourManager = "svcc.dev"
 )
 
 func (c *cluster) checkSlice(slice *member) {
@@ -37,7 +39,7 @@ func (c *cluster) checkSlice(slice *member) {
 	c.checkFurtherAddresses(slice, name)
 	c.checkHints(slice, name)
 	// Lowering has already judged an endpoints block against its Service's selector.
-	if labels.Get(managedByLabel).Str() != "svcc.dev" {
+	if labels.Get(managedByLabel).Str() != ourManager && !slice.mayNotExist() {
 		c.checkBesideSelector(slice, name)
 	}
 }

@@ -137,7 +137,7 @@ func (s *selection) stray(service *member, target port, targets []port) *pod {
 	declarer := s.declarers[target]
 	for _, p := range pods {
 		replicas, counted := p.spec("replicas").Int64()
-		if p.openPorts || p.declares(target) || p.isControlled() || counted && replicas == 0 ||
+		if p.openPorts || p.declares(target) || p.isControlled() || p.mayNotExist() || counted && replicas == 0 ||
 			orDefault(p.namespace) != orDefault(service.namespace) && p.unit != service.unit {
 			continue
 		}

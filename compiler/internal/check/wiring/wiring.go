@@ -72,8 +72,8 @@ func checkCluster(objects []*models.Object, declared bool, options Options) []mo
 	var services []*member
 	for _, m := range members {
 		switch {
-		case m.Partial:
-			c.patched[models.Ref{Kind: m.Kind(), Name: m.name}] = true
+		case m.isPatch():
+			c.notePatch(m)
 		case m.IsService():
 			services = append(services, m)
 			c.services.add(m.name, m)
@@ -93,15 +93,11 @@ func checkCluster(objects []*models.Object, declared bool, options Options) []mo
 			c.checkExternalName(m)
 		case m.IsEndpointSlice():
 			c.checkSlice(m)
-		case !m.Partial && !c.isPatched(m):
+		case !m.isPatch() && !c.isPatched(m):
 			c.checkBackends(m)
 		}
 	}
 	return c.findings
-}
-
-func (c *cluster) isPatched(m *member) bool {
-	return len(c.patched) > 0 && c.patched[models.Ref{Kind: m.Kind(), Name: m.name}]
 }
 
 type verdict struct {

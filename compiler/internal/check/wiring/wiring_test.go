@@ -21,7 +21,9 @@ func parse(t *testing.T, source string) []*models.Object {
 	for part := range strings.SplitSeq("main.yaml\n"+source, "# file: ") {
 		header, content, _ := strings.Cut(part, "\n")
 		name, cluster, _ := strings.Cut(header, " ")
-		result := read.Text([]byte(content), &models.Source{Name: name, File: name, Unit: path.Dir("/repo/" + name), Cluster: cluster})
+		origin := &models.Source{Unit: path.Dir("/repo/" + name), Cluster: cluster}
+		result := read.Text([]byte(content), origin)
+		origin.File = name
 		if len(result.Findings) > 0 {
 			t.Fatalf("%v in\n%s", result.Findings, content)
 		}

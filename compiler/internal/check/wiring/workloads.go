@@ -27,11 +27,13 @@ type pod struct {
 
 // workloads indexes a cluster's pods, and whatever else may make pods.
 type workloads struct {
-	all, byName index[*pod]
-	byKey       map[string][]*pod
+	all, byName, byUnit index[*pod]
+	byKey               map[string][]*pod
 	// byValues holds an index for each set of selector keys, built on first use.
 	// Selectors share few sets of keys, so each match is one look-up.
 	byValues map[string]index[*pod]
+	// spellings holds the values of a label key, built when a selector first misses on it.
+	spellings map[string]*spellings
 	// openKeys holds the label keys whose values only show at run time.
 	openKeys map[string]bool
 	// unlabelled holds the workloads whose labels are not known at all.
@@ -41,13 +43,14 @@ type workloads struct {
 
 func (c *cluster) indexWorkloads(members []*member) *workloads {
 	w := &workloads{
-		all: index[*pod]{}, byName: index[*pod]{}, byKey: map[string][]*pod{}, byValues: map[string]index[*pod]{},
-		openKeys: map[string]bool{}, unlabelled: index[*member]{}, operators: index[*member]{},
+		all: index[*pod]{}, byName: index[*pod]{}, byUnit: index[*pod]{},
+		byKey: map[string][]*pod{}, byValues: map[string]index[*pod]{},
+		spellings: map[string]*spellings{}, openKeys: map[string]bool{}, unlabelled: index[*member]{}, operators: index[*member]{},
 	}
 	for _, m := range members {
 		group, kind := m.Group(), m.Kind()
 		custom := !isBuiltIn(group)
-		if m.IsService() || kind == "CustomResourceDefinition" || custom && makesNoPods(group, kind) {
+		if m.IsService() || m.isPatch() && !c.isPatched(m) || kind == "CustomResourceDefinition" || custom && makesNoPods(group, kind) {
 			continue
 		}
 		var templates []models.Path
@@ -65,7 +68,7 @@ func (c *cluster) indexWorkloads(members []*member) *workloads {
 		}
 		w.noteOpenKeys(m)
 		for _, path := range templates {
-			w.addPod(m, path, m.Partial || c.isPatched(m))
+			w.addPod(m, path, c.isPatched(m))
 		}
 	}
 	return w
@@ -120,6 +123,7 @@ func (w *workloads) addPod(m *member, path models.Path, patched bool) {
 	p.readContainers(template.Get("spec"))
 	w.all.add("", p)
 	w.byName.add(m.name, p)
+	w.byUnit.add(m.unit, p)
 	for _, l := range p.labels {
 		w.byKey[l.key] = append(w.byKey[l.key], p)
 	}

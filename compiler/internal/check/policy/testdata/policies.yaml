@@ -82,7 +82,7 @@ spec:
     objectSelector: {matchLabels: {case: balancer}}
   validations:
   - expression: "quantity('1Gi').isGreaterThan(quantity('1G')) && url('https://a.example/b').getHost() == 'a.example' && semver('1.2.3').major() == 1"
-  - expression: "[1, 2].isSorted() && [2, 1].sort() == [1, 2] && 'a1'.find('[0-9]') == '1' && sets.contains([1, 2], [1]) && {'a': 1}.all(k, v, v > 0.5)"
+  - expression: "[1, 2].isSorted() && [2, 1].min() == 1 && 'a1'.find('[0-9]') == '1' && sets.contains([1, 2], [1]) && {'a': 1}.all(k, v, v > 0.5)"
   - expression: "!format.dns1123Label().validate(object.metadata.name).hasValue() && object.metadata.name.upperAscii() != ''"
   - expression: "object.spec.?loadBalancerSourceRanges.orValue([]).all(r, cidr('10.0.0.0/8').containsCIDR(r))"
 ---
@@ -292,8 +292,10 @@ spec:
   matchConstraints:
     resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [services]}]
     objectSelector: {matchLabels: {case: costly}}
+  variables:
+  - {name: letters, expression: "'xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx'.split('')"}
   validations:
-  - expression: "lists.range(200).all(a, lists.range(200).all(b, lists.range(200).all(c, a + b + c >= 0)))"
+  - expression: variables.letters.all(a, variables.letters.all(b, variables.letters.all(c, a + b + c != '')))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
