@@ -61,13 +61,26 @@ func Build(ctx context.Context, options BuildOptions) (_ *BuildResult, err error
 	if err != nil {
 		return nil, err
 	}
+	return r.finishBuild(ctx, options, units)
+}
+
+// finishBuild judges the loaded units together, and produces the output.
+func (r *run) finishBuild(ctx context.Context, options BuildOptions, units []*unit) (*BuildResult, error) {
+	beside, err := r.loadBeside(ctx, units)
+	if err != nil {
+		return nil, err
+	}
+	inView := slices.Concat(units, beside)
+	if err := r.checkTogether(ctx, inView); err != nil {
+		return nil, err
+	}
 	var stream []byte
 	if options.OutputDir == "" {
 		var findings []models.Finding
 		stream, findings = emit.Write(options.Format, programName, objectsOf(units))
 		distribute(units, findings)
 	}
-	result, err := r.settle(ctx, units)
+	result, err := r.settle(ctx, inView)
 	if err != nil {
 		return nil, err
 	}
@@ -77,9 +90,7 @@ func Build(ctx context.Context, options BuildOptions) (_ *BuildResult, err error
 		built.Objects = nil
 		return built, nil
 	}
-	if result.Failed {
-		built.Objects = objectsOf(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.failed }))
-	}
+	built.Objects = objectsOf(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.failed }))
 	switch {
 	case options.OutputDir != "":
 		return built, r.writeDirectory(ctx, options, units, built)
@@ -105,7 +116,7 @@ func (o BuildOptions) validate() error {
 	return o.Shard.validate()
 }
 
-// compile takes the packages of a build as far as their raw findings.
+// compile loads the packages of a build, and checks each by itself.
 func (r *run) compile(ctx context.Context, options BuildOptions) ([]*unit, error) {
 	all, err := r.kclUnits()
 	if err != nil {
@@ -129,7 +140,27 @@ func (r *run) compile(ctx context.Context, options BuildOptions) ([]*unit, error
 		}
 		return nil, r.nothingFound("build", "Services or other Kubernetes objects in the results of the KCL packages", units)
 	}
-	return units, r.checkTogether(ctx, units)
+	return units, nil
+}
+
+// loadBeside reads and checks Manifests. One that equals a built object is that
+// object, from an earlier run.
+func (r *run) loadBeside(ctx context.Context, built []*unit) ([]*unit, error) {
+	if len(r.Manifests) == 0 {
+		return nil, nil
+	}
+	byRef := map[models.Ref][]*models.Object{}
+	for _, object := range objectsOf(built) {
+		byRef[object.Ref()] = append(byRef[object.Ref()], object)
+	}
+	dropBuilt := func(_ context.Context, u *unit) error {
+		u.objects = slices.DeleteFunc(u.objects, func(object *models.Object) bool {
+			return slices.ContainsFunc(byRef[object.Ref()], func(twin *models.Object) bool { return twin.Root.Equal(object.Root) })
+		})
+		return nil
+	}
+	units := r.textUnits()
+	return units, r.eachUnit(ctx, units, r.load, dropBuilt, r.checkEach)
 }
 
 // programName names output that holds every package. It is fixed, so that the

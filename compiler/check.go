@@ -28,7 +28,7 @@ func Check(ctx context.Context, options CheckOptions) (_ *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	units = slices.Concat(r.givenUnits(), units)
+	units = slices.Concat(r.givenUnits(), r.textUnits(), units)
 	if err := r.eachUnit(ctx, units, r.load, r.checkEach); err != nil {
 		return nil, err
 	}

@@ -42,6 +42,10 @@ type Options struct {
 	Source string
 	// Objects are already read. They are lowered and checked with the rest.
 	Objects []*models.Object
+	// Manifests are YAML or JSON that is in no file: each has a Text, and a
+	// label as its File. A build checks them with its objects, and does not
+	// output them.
+	Manifests []*models.Source
 	// Config is the svcc.yaml to use, instead of the nearest one.
 	Config string
 
@@ -57,6 +61,9 @@ type Options struct {
 	// AllowHostAccess lets KCL programs write files, read files outside their
 	// inputs and see the environment. svcc.yaml cannot set it.
 	AllowHostAccess bool
+	// Readable are the files and directories that programs may read besides
+	// their own KCL module and its dependencies. svcc.yaml cannot add to them.
+	Readable []string
 	// NoCache evaluates every package afresh.
 	NoCache bool
 
@@ -70,6 +77,9 @@ type Options struct {
 	FailOn models.Severity
 	// Baseline is a file of known findings, which are not reported.
 	Baseline string
+	// StaleReferences says that Services may have been renamed while references
+	// to them have not, as is so in kustomize's transformers and validators.
+	StaleReferences bool
 	// AllowEmpty makes finding nothing to work on a success.
 	AllowEmpty bool
 

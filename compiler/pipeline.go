@@ -112,7 +112,7 @@ func (r *run) checkObjects(objects []*models.Object) ([]models.Finding, error) {
 // compare objects, and policies, which can ask about an object's Namespace.
 func (r *run) checkTogether(ctx context.Context, units []*unit) error {
 	objects := objectsOf(units)
-	distribute(units, wiring.Check(objects, wiring.Options{}))
+	distribute(units, wiring.Check(objects, wiring.Options{StaleReferences: r.StaleReferences}))
 	if r.policies == nil {
 		return nil
 	}

@@ -35,7 +35,9 @@ type run struct {
 	pool     *kcl.Pool
 	// setup holds the findings that belong to no source, and so fail them all.
 	setup unit
-	notes []string
+	// advisory makes warnings of all findings that can be switched off.
+	advisory bool
+	notes    []string
 }
 
 // start checks the options and reads the settings. The caller closes the run.
@@ -46,9 +48,13 @@ func start(options Options) (*run, error) {
 			return nil, err
 		}
 	}
+	var readable []string
+	for _, path := range r.Readable {
+		readable = append(readable, r.absolute(path))
+	}
 	r.pool = kcl.NewPool(kcl.PoolOptions{
 		Workers: r.Jobs, Timeout: r.Timeout, MemoryLimit: r.MemoryLimit, CacheDir: CacheDir(),
-		AllowHostAccess: r.AllowHostAccess, Readable: r.Paths,
+		AllowHostAccess: r.AllowHostAccess, Readable: readable,
 	})
 	return r, nil
 }

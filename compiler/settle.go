@@ -58,6 +58,9 @@ func (r *run) applyLevels(u *unit) {
 		if !isFixed(finding.Group()) {
 			finding.Severity = r.config.Level(finding, u.path())
 		}
+		if r.advisory && isError(finding) && !isFixed(finding.Group()) {
+			finding.Severity = models.Warning
+		}
 		if finding.Severity != config.Off && r.enabled(finding.Rule) {
 			kept = append(kept, finding)
 		}

@@ -150,8 +150,19 @@ func (r *run) stdinUnit() (*unit, error) {
 		return nil, fmt.Errorf("cannot read standard input: %w", err)
 	}
 	const label = "<stdin>"
-	source := &models.Source{Name: label, File: label, Unit: label, Text: string(data)}
-	return &unit{source: source, read: func() read.Result { return read.Text(data, source) }}, nil
+	return textUnit(&models.Source{Name: label, File: label, Unit: label, Text: string(data)}), nil
+}
+
+func textUnit(source *models.Source) *unit {
+	return &unit{source: source, read: func() read.Result { return read.Text([]byte(source.Text), source) }}
+}
+
+func (r *run) textUnits() []*unit {
+	units := make([]*unit, len(r.Manifests))
+	for i, source := range r.Manifests {
+		units[i] = textUnit(source)
+	}
+	return units
 }
 
 // givenUnits returns the caller's objects, a unit for each source.

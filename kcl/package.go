@@ -25,6 +25,9 @@ type Package struct {
 	Selectors []string
 	// DisableNone, SortKeys and StrictRangeCheck are the kcl.yaml settings of those names.
 	DisableNone, SortKeys, StrictRangeCheck bool
+	// Items makes the variable `items`, if there is one, the whole output, as
+	// it is for the program of a KRM function.
+	Items bool
 	// External maps the names of dependencies to their directories.
 	External map[string]string
 	// Unavailable holds, by name, why a declared dependency cannot be used. That

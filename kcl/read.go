@@ -20,6 +20,8 @@ type Result struct {
 	Findings []models.Finding
 	// Notes are remarks for the user that are not faults.
 	Notes []string
+	// HasItems is set when the objects are those of [Package.Items].
+	HasItems bool
 
 	pkg *Package
 

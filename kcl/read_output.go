@@ -39,6 +39,10 @@ func (r *reader) visitProgram(root *models.Value) {
 		r.reportDropped(streams[:len(streams)-1], append(bare, variables))
 		return
 	}
+	if items := variables.Get("items"); r.pkg.Items && items.IsSet() {
+		r.visitItems(items)
+		return
+	}
 	r.reportMerged(bare)
 	for _, value := range bare {
 		r.visit(value)

@@ -95,7 +95,7 @@ func optionsOf(c *cli.Context) compiler.Options {
 		paths = []string{"."}
 	}
 	return compiler.Options{
-		Paths: paths, Stdin: c.App.Reader, Config: c.String("config"),
+		Paths: paths, Readable: paths, Stdin: c.App.Reader, Config: c.String("config"),
 		Args: c.StringSlice("argument"), Overrides: c.StringSlice("overrides"),
 		Settings: c.StringSlice("setting"), External: c.StringSlice("external"),
 		PerFile: c.Bool("per-file"), AllowEmpty: c.Bool("allow-empty"),

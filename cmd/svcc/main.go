@@ -30,7 +30,7 @@ var errFindings = errors.New("findings at the threshold")
 
 func main() {
 	compiler.RunWorker()
-	os.Exit(run(os.Args[1:]))
+	os.Exit(run(asStartedByHost(os.Args)))
 }
 
 func run(args []string) (code int) {
@@ -81,8 +81,8 @@ func newApp() *cli.App {
 			"helm template ./chart | svcc check -",
 		) + "\n\nExit codes: 0 fine, 1 findings at the threshold, 2 could not do the job.",
 		Commands: []*cli.Command{
-			buildCommand(), checkCommand(), explainCommand(), listCommand(), initCommand(), schemaCommand(),
-			completionCommand(), versionCommand(),
+			buildCommand(), checkCommand(), fnCommand(), explainCommand(), listCommand(), initCommand(), schemaCommand(),
+			kustomizeCommand(), completionCommand(), versionCommand(),
 		},
 		Writer: os.Stdout, ErrWriter: os.Stderr, Reader: os.Stdin,
 		HideHelpCommand: true, HideVersion: true, DisableSliceFlagSeparator: true,
