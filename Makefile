@@ -14,7 +14,7 @@ in = status=0; for module in $(1); do (cd $$module && $(2)) || status=1; done; e
 
 export CGO_ENABLED := 0
 # One set of flags for every target, so that they share Go's build cache.
-export GOFLAGS := $(GOFLAGS) -trimpath
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
 .PHONY: build example test race lint vet e2e corpus docs bench dist clean
 

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -67,7 +66,7 @@ func terraformManifest(object *models.Object) *models.Value {
 func terraformLimits(object *models.Object) []models.Finding {
 	if object.Partial {
 		return []models.Finding{finding(ruleTerraformPatch,
-			fmt.Sprintf("Terraform cannot patch %s: %s owns a whole object, and deletes it on destroy", object.Ref(), terraformType),
+			"Terraform cannot apply a patch: "+terraformType+" owns a whole object, and deletes it on destroy",
 			"write the whole object, or build this package as yaml or pulumi").At(object, nil)}
 	}
 	findings := statedStatus(object, "Terraform")
