@@ -29,12 +29,13 @@ type document struct {
 // turning to YAML if the first or second value is not JSON.
 func documents(data []byte) iter.Seq[document] {
 	return func(yield func(document) bool) {
-		if holdsTooManyValues(data) {
+		switch {
+		case holdsTooManyValues(data):
 			yield(document{text: data[:min(len(data), sniffLength)], fault: &fault{rule: ruleLimit, line: 1, column: 1,
 				message: fmt.Sprintf("the file has more than %d million lines, commas and brackets", maxValues/1_000_000), help: "split it into smaller files"}})
-		} else if startsWithBrace(data) {
+		case startsWithBrace(data):
 			jsonDocuments(data, yield)
-		} else {
+		default:
 			yamlDocuments(data, 1, yield)
 		}
 	}
@@ -118,7 +119,8 @@ func tooDeep(line, column int) *fault {
 // endOfJSONValues returns the offset after the first count values, which are valid.
 func endOfJSONValues(data []byte, count int) int {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	for ; count > 0 && decoder.SkipValue() == nil; count-- {
+	for count > 0 && decoder.SkipValue() == nil {
+		count--
 	}
 	return int(decoder.InputOffset())
 }
