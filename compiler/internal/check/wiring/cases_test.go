@@ -80,7 +80,7 @@ func TestConflicts(t *testing.T) {
 		"shared by the environments": {in("dev/x.yaml") + plain + node("a") + in("prod/x.yaml") + plain + in("base/x.yaml") + node("b"), undeclared, conflict},
 		"trees of environments": {
 			in("dev/web/x.yaml") + plain + in("prod/web/x.yaml") + plain + in("dev/a/x.yaml") + node("a") + in("prod/b/x.yaml") + node("b") + in("prod/c/x.yaml") + node("c"),
-			undeclared, "Service c is already the node port of Service b",
+			undeclared, "is already the node port of Service b",
 		},
 		"no cross-talk": {in("dev/x.yaml") + selecting("web", "app: a", "http") + deployment("a", "app: a") + in("prod/x.yaml") + selecting("web", "app: b", "grpc"), undeclared},
 	}.run(t)

@@ -32,7 +32,7 @@ func (c *cluster) checkDefinitions(services []*member) {
 		finding := models.Finding{Rule: "wiring/duplicate-service", Help: "remove or rename one of the two"}
 		if *same != nil {
 			finding.Severity, other = models.Error, *same
-			finding.Message = fmt.Sprintf("%s is defined twice, and whichever is applied last replaces the other", service.Ref())
+			finding.Message = fmt.Sprintf("the name %q is defined twice, and whichever is applied last replaces the other", service.name)
 		} else {
 			*same = service
 			seen[definition{id, service.place}] = earlier
@@ -40,7 +40,7 @@ func (c *cluster) checkDefinitions(services []*member) {
 				continue
 			}
 			finding.Severity = models.Warning
-			finding.Message = fmt.Sprintf("Service %s is defined in the namespace default and again with no namespace, which usually means default", service.name)
+			finding.Message = fmt.Sprintf("the name %q is defined in the namespace default and again with no namespace, which usually means default", service.name)
 		}
 		finding.Related = related(other, namePath, "first defined here")
 		c.report(finding, service, namePath)
@@ -104,7 +104,7 @@ func (c *cluster) reportConflict(claimed, holder claim) {
 	}
 	c.report(models.Finding{
 		Rule: claimed.rule, Severity: models.Error, Help: help,
-		Message: fmt.Sprintf("%s %s of %s is already the %s of %s", claimed.role, claimed.resource, claimed.Ref(), holder.role, holder.Ref()),
+		Message: fmt.Sprintf("%s %s is already the %s of %s", claimed.role, claimed.resource, holder.role, holder.Ref()),
 		Related: related(holder.member, holder.path, "%s claims it here", holder.Ref()),
 	}, claimed.member, claimed.path)
 }

@@ -46,7 +46,7 @@ func (c *cluster) separateEnvironments(members []*member) {
 	if repeat == nil {
 		return
 	}
-	message := fmt.Sprintf("%s is defined in two places that look like two environments, so they are not compared", repeat.Ref())
+	message := fmt.Sprintf("the name %q is defined in two places that look like two environments, so they are not compared", repeat.name)
 	if len(repeated) > 1 {
 		message += fmt.Sprintf("; the same goes for %s", text.Count(len(repeated)-1, "more Service"))
 	}

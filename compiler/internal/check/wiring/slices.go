@@ -51,8 +51,8 @@ func (c *cluster) checkBesideSelector(slice *member, name string) {
 	if service != nil && c.isFirst("wiring/slice-beside-selector", service) {
 		c.report(models.Finding{
 			Rule: "wiring/slice-beside-selector", Severity: models.Warning,
-			Message: fmt.Sprintf("%s has a hand-written EndpointSlice and also the selector %s, so traffic is shared with any pods that match",
-				service.Ref(), readLabels(service.spec("selector"))),
+			Message: fmt.Sprintf("selector %s stands beside the hand-written %s, so traffic is shared with any pods that match",
+				readLabels(service.spec("selector")), slice.Ref()),
 			Help:    "remove the selector or the slice; kustomize adds a selector through commonLabels and includeSelectors",
 			Related: related(slice, models.PathOf("metadata", "labels", serviceNameLabel), "%s is tied to it here", slice.Ref()),
 		}, service, models.PathOf("spec", "selector"))

@@ -116,7 +116,7 @@ func readShared(t *testing.T, pattern string) map[string][]*models.Object {
 
 func TestReportedCases(t *testing.T) {
 	want := map[string][]string{
-		"22": {"error wiring/node-port-conflict spec.ports[0].nodePort: node port 30510 of Service kube-public/audit is already the node port of Service default/ledger"},
+		"22": {"error wiring/node-port-conflict spec.ports[0].nodePort: node port 30510 is already the node port of Service default/ledger"},
 		"23": {`named "web", so this port has no backends; did you mean "http"?`},
 		"24": {"the nearest is Deployment ledger, whose pods have `component: server`"},
 		"26": {`slice port "pg" (5432/TCP) matches no port of Service legacy-db`},
