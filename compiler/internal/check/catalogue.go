@@ -42,6 +42,7 @@ type check struct {
 	Unique  *expression `json:"unique,omitempty"`
 	Require *expression `json:"require,omitempty"`
 	At      string      `json:"at,omitempty"`
+	Settles bool        `json:"settles,omitempty"`
 	Message string      `json:"message"`
 	Help    string      `json:"help"`
 

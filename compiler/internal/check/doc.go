@@ -27,6 +27,7 @@
 //	    when: size(spec.ports) > 1  # optional
 //	    require: has(self.name)     # true passes
 //	    at: name                    # optional: the finding's field, below self or, as $.a.b, from the root
+//	    settles: true               # optional: an error at a list or map ends its checking
 //	    message: port ${self.port} has no name
 //	    help: name it               # optional, in place of the remedy
 //

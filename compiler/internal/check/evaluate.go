@@ -165,13 +165,13 @@ func (e *evaluation) report() error {
 	return nil
 }
 
-// forget makes a scalar or unset field unknown to the checks that follow.
+// forget makes a faulty field unknown to the checks that follow.
 func (e *evaluation) forget(path models.Path) {
 	if len(path) == 0 {
 		return
 	}
 	parent, last := e.root.At(path[:len(path)-1]), path[len(path)-1]
-	if v := parent.At(models.Path{last}); v.Is(models.KindList) || v.Is(models.KindMap) {
+	if v := parent.At(models.Path{last}); !e.check.Settles && (v.Is(models.KindList) || v.Is(models.KindMap)) {
 		return
 	}
 	if last.InList {

@@ -31,6 +31,7 @@ func functions() []cel.EnvOption {
 		stringFunction("specialIP", specialIP),
 		stringFunction("canonicalCIDR", canonicalCIDR),
 		stringFunction("generatedName", generatedName),
+		stringFunction("maskedPrefix", maskedPrefix),
 		stringFunction("toLower", strings.ToLower),
 		stringTest("isPlainIP", isPlainIP),
 		stringTest("isPlainCIDR", isPlainCIDR),

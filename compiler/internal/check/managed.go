@@ -50,8 +50,14 @@ func claimsUnset(set, v *models.Value, isRoot bool) bool {
 		if isRoot && (name == "metadata" || name == "spec" || name == "status") && (len(claim.Value.Fields) == 0 || claim.Value.Get(".") != nil) {
 			return true
 		}
+		defaulted := []string{"sessionAffinity", "sessionAffinityConfig", "targetPort", "internalTrafficPolicy",
+			"externalTrafficPolicy", "allocateLoadBalancerNodePorts"}
+		if slices.Contains(defaulted, name) {
+			return false
+		}
+		// A selector is owned as a whole.
 		claimed := claimedValue(v, kind, name)
-		return claimed == nil || !claimed.Is(models.KindUnknown) && claimsUnset(claim.Value, claimed, false)
+		return claimed == nil || name != "selector" && !claimed.Is(models.KindUnknown) && claimsUnset(claim.Value, claimed, false)
 	})
 }
 

@@ -121,3 +121,12 @@ func generatedName(prefix string) string {
 	const kept, suffix = 58, "xxxxx"
 	return prefix[:min(len(prefix), kept)] + suffix
 }
+
+// maskedPrefix is what the server validates of a generateName: a final "-" and
+// the byte before it count as a letter.
+func maskedPrefix(prefix string) string {
+	if len(prefix) > 1 && strings.HasSuffix(prefix, "-") {
+		return prefix[:len(prefix)-2] + "a"
+	}
+	return prefix
+}

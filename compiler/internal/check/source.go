@@ -35,6 +35,7 @@ type checkSource struct {
 	Field                                    oneOrMany
 	Kinds                                    []string
 	Since, Until                             int
+	Settles                                  bool
 	When, Unique, Require, At, Message, Help string
 }
 
@@ -79,7 +80,8 @@ func parseRuleFile(data []byte) (*ruleFile, error) {
 
 func (s checkSource) check(kinds []string, remedy string) *check {
 	k := &check{
-		Fields: s.Field, Since: s.Since, Until: s.Until, At: s.At, Message: s.Message, Help: cmp.Or(s.Help, asHelp(remedy)),
+		Fields: s.Field, Since: s.Since, Until: s.Until, At: s.At, Settles: s.Settles,
+		Message: s.Message, Help: cmp.Or(s.Help, asHelp(remedy)),
 		When: newExpression(s.When), Unique: newExpression(s.Unique), Require: newExpression(s.Require),
 	}
 	if k.Fields == nil {

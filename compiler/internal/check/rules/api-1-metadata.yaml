@@ -75,12 +75,9 @@ rules:
   bad: {metadata: {name: null, generateName: Web_}}
   good: {metadata: {name: null, generateName: web-}}
   checks:
-  # The server replaces a final "-" and the character before it with a letter.
   - field: metadata.generateName
     when: creating || object.kind != 'Service' || cluster.minor < 34
-    require: >-
-      isName(size(self) > 1 && self.endsWith('-') ? self.substring(0, size(self) - 2) + 'a' : self,
-      object.kind == 'Service' ? 'dns1035Label' : 'dnsSubdomain')
+    require: "isName(maskedPrefix(self), object.kind == 'Service' ? 'dns1035Label' : 'dnsSubdomain')"
     message: >-
       generateName ${quote(self)} ${nameFault(self.endsWith('-') ? self.substring(0, size(self) - 1) + 'a' : self,
       object.kind == 'Service' ? 'dns1035Label' : 'dnsSubdomain')}

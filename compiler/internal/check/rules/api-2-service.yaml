@@ -45,6 +45,7 @@ rules:
   checks:
   - field: [spec.clusterIPs, spec.ipFamilies, spec.ipFamilyPolicy]
     require: spec.type != 'ExternalName'
+    settles: true
     message: ${key} is not allowed on a Service of type ExternalName
   - field: spec.clusterIP
     require: spec.type != 'ExternalName' || has(spec.clusterIPs)

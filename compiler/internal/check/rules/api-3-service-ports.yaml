@@ -198,13 +198,12 @@ rules:
     at: nodePort
     message: nodePort ${self.nodePort} is already taken by port ${first.port}
   # Only the first node port that a port number asks for can be shared, which matters with all three protocols.
-  - field: spec.ports
-    when: size(self) > 2 && creating && spec.type in ['NodePort', 'LoadBalancer']
+  - field: spec.ports[*].nodePort
+    when: parent.protocol == 'SCTP' && creating && spec.type in ['NodePort', 'LoadBalancer']
     require: >-
-      self.all(sctp, sctp.protocol != 'SCTP' || !has(sctp.nodePort) ||
-      cel.bind(same, self.filter(p, p.port == sctp.port && has(p.nodePort)),
-      size(same) != 3 || same[1].nodePort != same[2].nodePort || same[0].nodePort == same[1].nodePort))
-    message: two protocols of one port share a nodePort that is not the first one given for that port
+      cel.bind(same, spec.ports.filter(p, p.port == parent.port && has(p.nodePort)),
+      size(same) != 3 || same[1].nodePort != same[2].nodePort || same[0].nodePort == same[1].nodePort)
+    message: two protocols of port ${parent.port} share a nodePort that is not the first one given for that port
     help: list the two that share a nodePort before the third
   - field: spec.healthCheckNodePort
     require: "!spec.?ports.orValue([]).exists(p, p.?nodePort.orValue(0) == self)"

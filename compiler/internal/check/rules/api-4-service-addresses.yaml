@@ -32,17 +32,14 @@ rules:
   good: {spec: {clusterIP: 10.96.0.20, clusterIPs: [10.96.0.20]}}
   checks:
   - field: spec.clusterIPs[*]
-    when: &has-addresses spec.type != 'ExternalName'
     require: key > 0 || has(spec.clusterIP) && spec.clusterIP == self
     message: "clusterIPs starts with ${quote(self)} but clusterIP is ${has(spec.clusterIP) ? quote(spec.clusterIP) : 'not set'}"
     help: set clusterIP to the first of clusterIPs
   - field: spec.clusterIPs[*]
-    when: *has-addresses
     require: key == 0 || self != 'None' && parent[0] != 'None'
     message: clusterIPs has "None" beside other values
     help: keep only "None" for a headless Service, or only the addresses
   - field: spec.clusterIPs[*]
-    when: *has-addresses
     unique: ipFamily(self)
     message: clusterIPs has a second ${ipFamily(self)} address, ${quote(self)}
     help: keep at most one address of each family
@@ -74,7 +71,6 @@ rules:
     message: ipFamilies lists ${self} twice
     help: list each family once
   - field: spec.clusterIPs[*]
-    when: *has-addresses
     require: self == 'None' || key >= size(spec.?ipFamilies.orValue([])) || spec.ipFamilies[key] == ipFamily(self)
     message: clusterIPs[${key}] ${quote(self)} is an ${ipFamily(self)} address but ipFamilies[${key}] is ${spec.ipFamilies[key]}
   - field: spec.clusterIP
@@ -94,7 +90,7 @@ rules:
     help: ${choose(self, ['SingleStack', 'PreferDualStack', 'RequireDualStack'])}
   # A headless Service with no selector is dual-stack unless it says otherwise.
   - field: [spec.clusterIPs, spec.ipFamilies]
-    when: size(self) == 2 && self[0] != self[1] && spec.type != 'ExternalName'
+    when: size(self) == 2 && self[0] != self[1]
     require: >-
       has(spec.ipFamilyPolicy) ? spec.ipFamilyPolicy != 'SingleStack' :
       spec.?clusterIP.orValue('') == 'None' && !has(spec.selector)
@@ -112,7 +108,7 @@ rules:
   checks:
   - field: spec.ipFamilyPolicy
     when: &single-stack >-
-      size(cluster.families) == 1 && spec.type != 'ExternalName' && (spec.?clusterIP.orValue('') != 'None' || has(spec.selector))
+      size(cluster.families) == 1 && (spec.?clusterIP.orValue('') != 'None' || has(spec.selector))
     require: self != 'RequireDualStack'
     message: ipFamilyPolicy is RequireDualStack but the cluster has only ${cluster.families[0]}
   - field: spec.ipFamilies[*]
@@ -131,7 +127,7 @@ rules:
   checks:
   - &in-range
     field: spec.clusterIPs[*]
-    when: size(cluster.serviceCIDRs) > 0 && self != 'None' && spec.type != 'ExternalName'
+    when: size(cluster.serviceCIDRs) > 0 && self != 'None'
     require: inServiceCIDRs(self, cluster.serviceCIDRs) || oldSelf.orValue('') == self
     message: cluster IP ${quote(self)} is not one that the service CIDRs (${cluster.serviceCIDRs.join(', ')}) can allocate
   - <<: *in-range
