@@ -139,8 +139,10 @@ func (p *program) classify(d *diagnostic) (rule, help string) {
 	switch {
 	case d.isSyntax() && strings.HasPrefix(*message, `expected one of ["identifier"] got`):
 		return ruleSyntax, "a name belongs here; one that is a keyword, such as all, any, filter or map, needs a $ in front, or quotes if it is a key"
+	case d.isSyntax() && (strings.Contains(*message, "dedent") || strings.Contains(*message, "indent")):
+		return ruleSyntax, "indent the lines of a block alike, with spaces or tabs but not both; where brackets span lines, start their items on a new line"
 	case d.isSyntax():
-		return ruleSyntax, "correct the syntax here or just before; look for an unclosed bracket or string, and for tabs mixed with spaces"
+		return ruleSyntax, "correct the syntax here or just before; look for a bracket or string that is not closed"
 	case d.kind == "CannotFindModule":
 		return ruleImport, p.importHelp(&d.labels[0])
 	case strings.HasPrefix(*message, "Cannot add member") && len(quoted) > 3:

@@ -22,7 +22,7 @@ func TestErrorsAreAtTheUsersLine(t *testing.T) {
 		{"parser panic in a type", "a = 1\nb: 0x1 = 1", `main.k:3:1 error kcl/syntax: package "app" has a line that KCL's parser gives up on`},
 		{"import", "import nope.x\na = x.y", `main.k:2:1 error kcl/import: cannot find the module "nope.x"`},
 		{"schema name", "a = svcc.Servce {}", `main.k:2:5 error kcl/compile: svcc has no schema "Servce"; did you mean "Service"?`},
-		{"supplied Service", "a = Service {\n  nmae = \"x\"\n}", `main.k:3:3 error kcl/unknown-attribute: Service has no attribute "nmae"; did you mean "name"?`},
+		{"supplied Service", "a = Service {\n  namr = \"x\"\n}", `main.k:3:3 error kcl/unknown-attribute: Service has no attribute "namr"; did you mean "name"?`},
 		{"captured statement", `svcc.Service {name = 1}`, `main.k:2:15 error kcl/type: name: expected str, got int(1)`},
 		{"assert", "if True:\n    assert False, \"no\\nway\"", "main.k:3:5 error kcl/assertion: assertion failed: no way"},
 		{"check", "schema A:\n    n: int\n    check:\n        n > 1, \"too small\"\na = A {n = 1}", "main.k:6:5 error kcl/assertion: check failed: too small"},

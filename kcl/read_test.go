@@ -120,10 +120,10 @@ func sampleOf(typ string) string {
 		}
 		return "{" + entries + "}"
 	}
-	switch first, _, _ := strings.Cut(typ, " "); {
-	case typ[0] == '[':
+	switch first, _, _ := strings.Cut(typ, " "); typ[0] {
+	case '[':
 		return "[" + sampleOf(typ[1:len(typ)-1]) + "]"
-	case typ[0] == '{':
+	case '{':
 		return `{"_k" = ` + sampleOf(strings.TrimPrefix(typ[1:len(typ)-1], "str:")) + "}"
 	default:
 		return map[string]string{"str": `"x"`, "int": "1", "bool": "False", "any": "[1]"}[first]
