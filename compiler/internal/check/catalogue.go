@@ -2,13 +2,14 @@ package check
 
 import (
 	"embed"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"path"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/svcc-dev/svcc/models"
 )

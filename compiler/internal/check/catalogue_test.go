@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/google/cel-go/cel"
+	exprpb "google.golang.org/genproto/googleapis/api/expr/v1alpha1"
 	"google.golang.org/protobuf/proto"
 	"sigs.k8s.io/yaml"
 
@@ -155,7 +157,9 @@ func precompile(t *testing.T, name string) []byte {
 			for _, x := range []*expression{k.When, k.Unique, k.Require} {
 				if x != nil {
 					checked := must(cel.AstToCheckedExpr(compile(r.ID, x.Text)))
+					// Running needs only the types of the result and of the names of types.
 					checked.SourceInfo = nil
+					maps.DeleteFunc(checked.TypeMap, func(id int64, t *exprpb.Type) bool { return id != checked.Expr.Id && t.GetType() == nil })
 					x.Text, x.Checked = "", must(proto.MarshalOptions{Deterministic: true}.Marshal(checked))
 				}
 			}

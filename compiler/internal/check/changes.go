@@ -88,7 +88,6 @@ func replacingChanges(args ...ref.Val) ref.Val {
 		{[]string{"cloud.google.com/network-tier"}, "premium"},
 		{[]string{"networking.gke.io/internal-load-balancer-subnet"}, ""},
 		{[]string{aws + "type"}, ""},
-		{[]string{aws + "name"}, ""},
 		{[]string{aws + "eip-allocations"}, ""},
 		{[]string{aws + "private-ipv4-addresses"}, ""},
 		{[]string{aws + "scheme", aws + "internal"}, ""},
@@ -98,6 +97,11 @@ func replacingChanges(args ...ref.Val) ref.Val {
 	} {
 		oldKey, old := annotationSetting(before, setting.keys, setting.neutral)
 		key, current := annotationSetting(after, setting.keys, setting.neutral)
+		if oldKey == "" || key == "" {
+			// Left out, AWS's scheme is the default of the controller that reads the other side's key.
+			assumed := map[string]string{aws + "scheme": "internal", aws + "internal": "internet-facing"}[oldKey+key]
+			old, current = cmp.Or(old, assumed), cmp.Or(current, assumed)
+		}
 		if isKnown(before.Get(oldKey)) && isKnown(after.Get(key)) && old != current {
 			changed = append(changed, cmp.Or(key, oldKey))
 		}

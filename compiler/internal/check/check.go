@@ -88,7 +88,9 @@ func (c *Checker) makePlans() (map[string]*plan, error) {
 					plans[kind] = p
 				}
 				switch {
-				case !enabled || !k.appliesTo(c.settings.KubeMinor):
+				case !k.appliesTo(c.settings.KubeMinor):
+				case !enabled && (r.group() != "api" || k.At == ""):
+				// Of a disabled rule, the checks for a missing field still run: later ones rely on them.
 				case r.group() == "update":
 					p.update = append(p.update, k)
 				default:

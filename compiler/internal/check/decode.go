@@ -38,7 +38,7 @@ func (c *Checker) shapeOf(object *models.Object) *shape.Shape {
 
 // begin decodes and defaults an object, and reports what does not decode.
 func (c *Checker) begin(object *models.Object) *evaluation {
-	e := &evaluation{cluster: c.cluster, object: object, path: make(models.Path, 0, 8)}
+	e := &evaluation{checker: c, object: object, path: make(models.Path, 0, 8)}
 	var problems []shape.Problem
 	if object.Partial {
 		e.root, problems = c.shapeOf(object).DecodePatch(object.Root)

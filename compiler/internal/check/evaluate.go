@@ -16,7 +16,7 @@ import (
 // evaluation is one object on its way through the checks, and the variables
 // that their expressions see.
 type evaluation struct {
-	cluster *models.Value
+	checker *Checker
 	object  *models.Object
 	// root and oldRoot are decoded copies, in which errors leave unknown values.
 	root, oldRoot *models.Value
@@ -145,6 +145,17 @@ func (e *evaluation) repeats(x *expression) (bool, error) {
 
 func (e *evaluation) report() error {
 	k := e.check
+	path := e.path.Key(splitField(k.At)...)
+	if fromRoot, found := strings.CutPrefix(k.At, "$."); found {
+		path = models.PathOf(splitField(fromRoot)...)
+	}
+	// Without a shape, nothing made the fields that a patch leaves out unknown.
+	if !e.checker.settings.Enabled(k.rule.ID) || e.object.Partial && !hasShape(e.object) && k.rule.group() != "api" {
+		if e.root.At(path) == nil {
+			e.forget(path)
+		}
+		return nil
+	}
 	message, err := e.interpolate(k.Message)
 	if err != nil {
 		return err
@@ -152,10 +163,6 @@ func (e *evaluation) report() error {
 	help, err := e.interpolate(k.Help)
 	if err != nil {
 		return err
-	}
-	path := e.path.Key(splitField(k.At)...)
-	if fromRoot, found := strings.CutPrefix(k.At, "$."); found {
-		path = models.PathOf(splitField(fromRoot)...)
 	}
 	finding := models.Finding{Rule: k.rule.ID, Severity: k.rule.Severity, Message: message, Help: help}
 	e.findings = append(e.findings, finding.At(e.object, path))
@@ -234,7 +241,7 @@ func (e *evaluation) ResolveName(name string) (any, bool) {
 	case "creating":
 		return types.Bool(e.oldRoot == nil), true
 	case "cluster":
-		return adapt(e.cluster), true
+		return adapt(e.checker.cluster), true
 	case "manifestBytes":
 		return types.Int(leastJSONSize(e.object.Root)), true
 	}

@@ -23,6 +23,8 @@ func (d *decoder) value(s *Shape, v *models.Value) *models.Value {
 		return s.zero()
 	case v.Kind == models.KindUnknown:
 		return v
+	case d.patch && len(d.path) > 0 && v.Get("$patch").Str() == "delete":
+		return unknown()
 	case !s.accepts(v):
 		d.wrongType(s, v)
 		return unknown()

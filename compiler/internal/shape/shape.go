@@ -135,7 +135,7 @@ func (s *Shape) Decode(v *models.Value) (*models.Value, []Problem) {
 }
 
 // DecodePatch is [Shape.Decode] for a strategic merge patch: directives such
-// as $patch are passed over, and each field that is not stated is unknown.
+// as $patch are passed over, and what is deleted or not stated is unknown.
 func (s *Shape) DecodePatch(v *models.Value) (*models.Value, []Problem) {
 	d := decoder{patch: true}
 	return d.value(s, v), d.problems

@@ -15,7 +15,7 @@ rules:
   checks:
   - field: spec
     require: >-
-      has(self.ports) || self.type == 'ExternalName' || self.?clusterIP.orValue('') == 'None' ||
+      has(self.ports) || self.type == 'ExternalName' || self.?clusterIP.orValue('').lowerAscii() == 'none' ||
       'None' in self.?clusterIPs.orValue([])
     at: ports
     message: the Service has no ports
