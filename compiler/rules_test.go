@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -19,8 +20,12 @@ func TestEveryRuleIsDescribedOnceInAKnownGroup(t *testing.T) {
 			t.Errorf("%q is repeated or ill-formed", rule.ID)
 		}
 		seen[rule.ID] = true
-		if rule.Summary == "" || rule.Remedy == "" || rule.Severity == "" || rule.Bad == "" || rule.Good == "" {
-			t.Errorf("%s lacks a summary, a remedy, a severity or an example", rule.ID)
+		if rule.Summary == "" || rule.Remedy == "" || rule.Severity == "" {
+			t.Errorf("%s lacks a summary, a remedy or a severity", rule.ID)
+		}
+		// Some faults of input, such as a file's encoding or permissions, cannot be shown as text.
+		if (rule.Bad == "" || rule.Good == "") && !strings.HasPrefix(rule.ID, "input/") {
+			t.Errorf("%s lacks an example", rule.ID)
 		}
 	}
 }

@@ -22,8 +22,15 @@ func repeatable(category, name, alias, usage string) cli.Flag {
 	if alias != "" {
 		flag.Aliases = []string{alias}
 	}
-	return flag
+	return repeatableFlag{flag}
 }
+
+// repeatableFlag keeps urfave/cli from spelling the flag twice in the help.
+type repeatableFlag struct{ *cli.StringSliceFlag }
+
+func (repeatableFlag) IsSliceFlag() bool { return false }
+
+func (f repeatableFlag) String() string { return cli.FlagStringer(f) + " (repeatable)" }
 
 func toggle(category, name, usage string) cli.Flag {
 	return &cli.BoolFlag{Category: category, Name: name, Usage: usage, DisableDefaultText: true}

@@ -32,9 +32,16 @@ func TestScenarios(t *testing.T) {
 		Dir: filepath.Join(root, "testdata", "script"), UpdateScripts: *update, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SVCC_CACHE_DIR", cache)
-			env.Setenv("REPO", root)
+			env.Setenv("SHARED", filepath.Join(root, "..", "shared"))
 			// The marker stops the search for svcc.yaml at the scenario's directory.
 			return os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o777)
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "shared" {
+				return false, errors.New("unknown condition " + name)
+			}
+			_, err := os.Stat(filepath.Join(root, "..", "shared", "reports"))
+			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
