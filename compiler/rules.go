@@ -11,6 +11,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/check/annotations"
 	"github.com/svcc-dev/svcc/compiler/internal/check/policy"
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring"
+	"github.com/svcc-dev/svcc/compiler/internal/diff"
 	"github.com/svcc-dev/svcc/compiler/internal/emit"
 	"github.com/svcc-dev/svcc/compiler/internal/lower"
 	"github.com/svcc-dev/svcc/compiler/internal/read"
@@ -58,7 +59,7 @@ func KubeVersions() string { return fmt.Sprintf("1.%d to 1.%d", check.OldestMino
 var catalogue = sync.OnceValue(func() []models.Rule {
 	rules := slices.Concat(
 		kcl.Rules(), read.Rules(), lower.Rules(), check.Rules(), annotations.Rules(), wiring.Rules(),
-		policy.Rules(), emit.Rules(), []models.Rule{staleOutput()},
+		policy.Rules(), emit.Rules(), diff.Rules(), []models.Rule{staleOutput()},
 	)
 	slices.SortFunc(rules, func(a, b models.Rule) int { return cmp.Compare(a.ID, b.ID) })
 	return rules

@@ -52,13 +52,17 @@ func showProgress(c *cli.Context, options *compiler.Options) (hide func()) {
 	}
 }
 
-// showFindings writes what the programs printed and the notes to stderr, and
-// the findings to w.
-func showFindings(c *cli.Context, w io.Writer, result *compiler.Result) error {
+// showRemarks writes what the programs printed, and the notes, to stderr.
+func showRemarks(c *cli.Context, result *compiler.Result) {
 	fmt.Fprint(c.App.ErrWriter, text.Printable(result.Printed))
 	for _, note := range result.Notes {
 		fmt.Fprintln(c.App.ErrWriter, "svcc: note: "+text.Printable(note))
 	}
+}
+
+// showFindings writes the remarks to stderr, and the findings to w.
+func showFindings(c *cli.Context, w io.Writer, result *compiler.Result) error {
+	showRemarks(c, result)
 	format := c.String("report")
 	if format == "" {
 		format = "text"

@@ -44,6 +44,8 @@ func functions() []cel.EnvOption {
 		function("missingPorts", cel.ListType(str), missingPorts, dyn, dyn),
 		function("changedSharedPorts", cel.ListType(str), changedSharedPorts, dyn, dyn),
 		function("replacingChanges", cel.ListType(str), replacingChanges, dyn, dyn),
+		valueFunction("reach", str, reach),
+		valueFunction("reachAnnotation", str, reachAnnotation),
 	}
 }
 

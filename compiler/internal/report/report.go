@@ -20,6 +20,9 @@ import (
 type Report struct {
 	Summary  models.Summary
 	Findings []models.Finding
+	// Changes is set by a diff, for the json format. It points to nil if the
+	// two sides could not be compared.
+	Changes *[]models.Change
 	// Rules describes at least the rules that the findings name.
 	Rules   []models.Rule
 	Version string
@@ -44,7 +47,8 @@ func Write(w io.Writer, format string, report Report) error {
 		err = writeJSON(&out, struct {
 			Summary  models.Summary   `json:"summary"`
 			Findings []models.Finding `json:"findings"`
-		}{report.Summary, append([]models.Finding{}, report.Findings...)})
+			Changes  *[]models.Change `json:"changes,omitempty"`
+		}{report.Summary, append([]models.Finding{}, report.Findings...), report.Changes})
 	case "sarif":
 		err = writeJSON(&out, sarifOf(report))
 	case "github":

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/svcc-dev/svcc/compiler"
+)
+
+func diffCommand() *cli.Command {
+	return &cli.Command{
+		Name: "diff", Usage: "show what changes, and what the cluster will refuse", ArgsUsage: "OLD NEW | --base REF [PATH...]",
+		Description: "Each side is KCL, manifests, a built directory or a dump from a cluster. Changes alone exit 0.\n\n" + examples(
+			"svcc diff manifests services",
+			"svcc diff --base origin/main services --report markdown",
+			"kubectl get services,endpointslices -n shop -o yaml | svcc diff - services/shop",
+		),
+		Flags: pipelineFlags(
+			&cli.StringFlag{Name: "base", Usage: "compare the paths with what they were at the git revision `REF`"},
+			reportFlag("write changes and findings", compiler.DiffFormats()),
+		),
+		Action: diff,
+	}
+}
+
+func diff(c *cli.Context) error {
+	options := compiler.DiffOptions{Options: optionsOf(c), Base: c.String("base")}
+	if options.Base == "" {
+		if c.NArg() != 2 {
+			return errors.New("diff takes two sides, OLD and NEW, or --base REF and any paths; see `svcc diff --help`")
+		}
+		options.Old, options.Paths = options.Paths[:1], options.Paths[1:]
+	}
+	hideProgress := showProgress(c, &options.Options)
+	result, err := compiler.Diff(c.Context, options)
+	hideProgress()
+	if err != nil {
+		return err
+	}
+	showRemarks(c, &result.Result)
+	var report bytes.Buffer
+	format := compiler.ReportOptions{Format: c.String("report"), Color: usesColor(c.App.Writer), Version: currentVersion()}
+	if err := result.Report(&report, format); err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	if err := produce(c, report.Bytes()); err != nil {
+		return err
+	}
+	return conclude(c, &result.Result, result.ChangeSummary())
+}

@@ -1,0 +1,24 @@
+package check
+
+import (
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/svcc-dev/svcc/compiler/internal/check/annotations"
+	"github.com/svcc-dev/svcc/models"
+)
+
+// reach(service) says who can connect to its load balancer, as an [annotations.Reach].
+func reach(service *models.Value) ref.Val {
+	reach, _ := annotations.Exposure(&models.Object{Root: service})
+	return types.String(reach)
+}
+
+// reachAnnotation(service) is the annotation that decides its reach, or "" if a default does.
+func reachAnnotation(service *models.Value) ref.Val {
+	_, path := annotations.Exposure(&models.Object{Root: service})
+	if len(path) != 3 || path[1].Key != "annotations" || service.At(path) == nil {
+		return types.String("")
+	}
+	return types.String(path[2].Key)
+}

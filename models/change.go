@@ -1,0 +1,42 @@
+package models
+
+// Action is what a change does to an object or a field.
+type Action string
+
+// The actions.
+const (
+	Added   Action = "added"
+	Removed Action = "removed"
+	Changed Action = "changed"
+)
+
+// Change is what happens to one object between two versions of its sources.
+type Change struct {
+	Action Action `json:"action"`
+	Object Ref    `json:"object"`
+	// Cluster is the declared cluster, if there is one.
+	Cluster string `json:"cluster,omitempty"`
+	// Source names the package or file that defines the object, or did.
+	Source string `json:"source"`
+	// Service is the Service that an EndpointSlice serves, or that the object
+	// was lowered from.
+	Service string `json:"service,omitempty"`
+	// Fields lists all that an added object states. Of a removed object it
+	// lists only the endpoints.
+	Fields []FieldChange `json:"fields"`
+	// MovedEndpoints counts the endpoints that only move to or from another
+	// slice of the same Service. They are not in Fields.
+	MovedEndpoints int `json:"movedEndpoints,omitempty"`
+}
+
+// FieldChange is one difference within an object.
+type FieldChange struct {
+	Action Action `json:"action"`
+	// Field is a path in which list items go by what identifies them, as in
+	// spec.ports[http].port or endpoints[10.0.0.1].
+	Field string `json:"field"`
+	Old   *Value `json:"old,omitempty"`
+	New   *Value `json:"new,omitempty"`
+	// Sensitive says that the values are a Secret's, and so are left out.
+	Sensitive bool `json:"sensitive,omitempty"`
+}
