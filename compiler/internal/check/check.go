@@ -10,7 +10,10 @@ import (
 )
 
 // The Kubernetes 1.x versions whose behaviour the rules know.
-const OldestMinor, NewestMinor = 31, 34
+const (
+	OldestMinor = 31
+	NewestMinor = 34
+)
 
 // Settings describes the cluster and picks the rules. Zero values are the defaults.
 type Settings struct {

@@ -30,6 +30,7 @@ func wantFindings(t *testing.T, findings []models.Finding, want string) {
 func TestEachFaultGivesOneFinding(t *testing.T) {
 	for spec, want := range map[string]string{
 		"ports: [{port: 80}, {port: 81}]":       "api/port-name-required spec.ports[0].name, api/port-name-required spec.ports[1].name",
+		"port: 80":                              "api/unknown-field spec.port",
 		"prots: [{port: 80}]":                   "api/unknown-field spec.prots",
 		"ports: [{prot: 80}]":                   "api/unknown-field spec.ports[0].prot",
 		"ports: {port: 80}":                     "api/wrong-type spec.ports",
@@ -49,11 +50,12 @@ func TestEachFaultGivesOneFinding(t *testing.T) {
 
 func TestMessagesNameTheValueAndTheFix(t *testing.T) {
 	for spec, want := range map[string]string{
-		"ports: [{port: 80, targetPort: '8080'}]":  `targetPort "8080" is in quotes, so it is read as a port name, which needs a letter: write 8080 without quotes`,
-		"ports: [{port: 80, name: Web_UI}]":        `port name "Web_UI" has upper-case letters: use at most 63 lower-case letters, digits and "-", with a letter or digit at each end: "web-ui", say`,
-		"type: loadbalancer, ports: [{port: 80}]":  `type "loadbalancer" is not a type of Service: write "LoadBalancer"`,
-		"ports: [{port: 80, protocol: HTTP}]":      `protocol "HTTP" is not TCP, UDP or SCTP: write "TCP", and put "http" in appProtocol`,
-		"clusterIP: None, selector: {Ex.com/a: b}": `selector key "Ex.com/a" has a prefix that has upper-case letters`,
+		"ports: [{port: 80, targetPort: '8080'}]":          `targetPort "8080" is in quotes, so it is read as a port name, which needs a letter: write 8080 without quotes`,
+		"ports: [{port: 80, name: Web_UI}]":                `port name "Web_UI" has upper-case letters: use at most 63 lower-case letters, digits and "-", with a letter or digit at each end: "web-ui", say`,
+		"clusterIP: None, selector: {matchLabels: {a: b}}": "matchLabels must be a string, not a map: remove matchLabels",
+		"type: loadbalancer, ports: [{port: 80}]":          `type "loadbalancer" is not a type of Service: write "LoadBalancer"`,
+		"ports: [{port: 80, protocol: HTTP}]":              `protocol "HTTP" is not TCP, UDP or SCTP: write "TCP", and put "http" in appProtocol`,
+		"clusterIP: None, selector: {Ex.com/a: b}":         `selector key "Ex.com/a" has a prefix that has upper-case letters`,
 	} {
 		f := must(New(Settings{}).Object(serviceWith(spec)))[0]
 		if got := f.Message + ": " + f.Help; !strings.HasPrefix(got, want) {

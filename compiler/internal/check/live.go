@@ -108,8 +108,10 @@ func (c serviceChange) carryAndClear() {
 	case typeOf(c.after) == "" || typeOf(c.before) == "" || typeOf(c.before) == "ExternalName":
 		return
 	case typeOf(c.after) == "ExternalName":
-		if c.unchanged("clusterIP") && c.unchanged("clusterIPs") {
-			c.clearUnchanged("clusterIP", "clusterIPs")
+		// Without clusterIPs the server overlooks even a changed clusterIP.
+		if c.after.Get("clusterIPs") == nil || c.unchanged("clusterIP") && c.unchanged("clusterIPs") {
+			c.after.Delete("clusterIP")
+			c.after.Delete("clusterIPs")
 		}
 		c.clearUnchanged("ipFamilies", "ipFamilyPolicy")
 	default:

@@ -50,15 +50,30 @@ func claimsUnset(set, v *models.Value, isRoot bool) bool {
 		if isRoot && (name == "metadata" || name == "spec" || name == "status") && (len(claim.Value.Fields) == 0 || claim.Value.Get(".") != nil) {
 			return true
 		}
-		defaulted := []string{"sessionAffinity", "sessionAffinityConfig", "targetPort", "internalTrafficPolicy",
-			"externalTrafficPolicy", "allocateLoadBalancerNodePorts"}
-		if slices.Contains(defaulted, name) {
+		if kind == "f" && isDefaulted(v, name) {
 			return false
 		}
 		// A selector is owned as a whole.
 		claimed := claimedValue(v, kind, name)
 		return claimed == nil || name != "selector" && !claimed.Is(models.KindUnknown) && claimsUnset(claim.Value, claimed, false)
 	})
+}
+
+// isDefaulted reports whether the server sets a field of a Service's spec or port that is left out.
+func isDefaulted(parent *models.Value, name string) bool {
+	switch name {
+	case "sessionAffinity", "targetPort":
+		return true
+	case "sessionAffinityConfig":
+		return parent.Get("sessionAffinity").Str() == "ClientIP"
+	case "internalTrafficPolicy":
+		return typeOf(parent) != "ExternalName"
+	case "externalTrafficPolicy":
+		return isExternal(parent)
+	case "allocateLoadBalancerNodePorts":
+		return typeOf(parent) == "LoadBalancer"
+	}
+	return false
 }
 
 func claimedValue(v *models.Value, kind, name string) *models.Value {

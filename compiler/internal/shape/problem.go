@@ -28,14 +28,19 @@ type Problem struct {
 	Message, Help string
 }
 
-// unknownField reports the key and returns the field that was probably meant, or "".
+// unknownField reports the key and returns the field that it was probably meant
+// to be, or to be in, or "".
 func (d *decoder) unknownField(s *Shape, key string) string {
 	problem := Problem{Fault: UnknownField, Path: d.path.Key(key), Message: fmt.Sprintf("unknown field %.80q", key)}
 	meant := text.Nearest(key, s.names)
 	if home := s.homeOf(key); home != "" && !strings.EqualFold(meant, key) {
-		problem.Message += " here; it belongs under " + home
-		problem.Help = fmt.Sprintf("move %s under %s", key, home)
-		meant = ""
+		place := "under " + home
+		if s.members[home].shape.form == list {
+			place = "in an item of " + home
+		}
+		problem.Message += " here; it belongs " + place
+		problem.Help = fmt.Sprintf("put %s %s", key, place)
+		meant = home
 	} else if meant != "" {
 		problem.Message += fmt.Sprintf("; did you mean %q?", meant)
 		problem.Help = "rename it to " + meant
@@ -51,7 +56,7 @@ func (s *Shape) homeOf(key string) string {
 	for _, name := range s.names {
 		inner := s.members[name].shape
 		if inner.form == list {
-			inner, name = inner.element, "an item of "+name
+			inner = inner.element
 		}
 		if _, found := inner.members[key]; found {
 			return name
@@ -73,6 +78,9 @@ func (d *decoder) wrongType(s *Shape, v *models.Value) {
 		problem.Help = "use a number that the field allows"
 	} else {
 		problem.Message = fmt.Sprintf("%s must be %s, not %s", d.subject(), s.description(), describe(v))
+	}
+	if s.form == str && v.Kind == models.KindMap && d.subject() == "matchLabels" {
+		problem.Help = "remove matchLabels and put its labels directly here; only workloads nest them"
 	}
 	d.problems = append(d.problems, problem)
 }

@@ -32,7 +32,7 @@ func TestEveryProblemIsReportedAtItsPath(t *testing.T) {
 		"metadata.labels.v: v must be a string, not the integer 1: put the value in quotes",
 		`metadata.labels.v: "v" is given more than once`,
 		`metadata.creationTimestamp: creationTimestamp must be a time such as 2024-01-31T12:00:00Z, not the string "today"`,
-		`selector: unknown field "selector" here; it belongs under spec: move selector under spec`,
+		`selector: unknown field "selector" here; it belongs under spec: put selector under spec`,
 		`spec.externalIPs: externalIPs must be a list, not the string "1.2.3.4": make it a list`,
 		`spec.flavour: unknown field "flavour": remove it`,
 		`spec.ports[0].port: port must be an integer, not the string "80": write 80 without quotes`,

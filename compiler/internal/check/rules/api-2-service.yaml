@@ -212,4 +212,5 @@ rules:
   - <<: *range-spelling
     since: 0
     until: 32
-    require: isPlainCIDR(self) && !hasHostBits(self)
+    require: isPlainCIDR(self)
+    message: source range ${quote(self)} is not in standard form

@@ -20,18 +20,6 @@ rules:
     at: ports
     message: the Service has no ports
 
-- id: api/port-number
-  severity: error
-  summary: Each port has a number from 1 to 65535.
-  remedy: Set port to the number that clients connect to, from 1 to 65535.
-  bad: {spec: {ports: [{port: 80800}]}}
-  good: {spec: {ports: [{port: 8080}]}}
-  checks:
-  - field: spec.ports[*]
-    require: has(self.port) && self.port >= 1 && self.port <= 65535
-    at: port
-    message: "${has(self.port) ? 'port ' + string(self.port) + ' is not between 1 and 65535' : 'port is missing or 0'}"
-
 - id: api/port-name-required
   severity: error
   summary: When a Service has more than one port, each has a name.
@@ -43,7 +31,20 @@ rules:
   - field: spec.ports[*]
     require: has(self.name) || size(parent) == 1
     at: name
-    message: port ${self.port} has no name, which each needs when a Service has more than one
+    message: >-
+      port ${has(self.port) ? string(self.port) : 'entry ' + string(key + 1)} has no name, which each needs when a Service has more than one
+
+- id: api/port-number
+  severity: error
+  summary: Each port has a number from 1 to 65535.
+  remedy: Set port to the number that clients connect to, from 1 to 65535.
+  bad: {spec: {ports: [{port: 80800}]}}
+  good: {spec: {ports: [{port: 8080}]}}
+  checks:
+  - field: spec.ports[*]
+    require: has(self.port) && self.port >= 1 && self.port <= 65535
+    at: port
+    message: "${has(self.port) ? 'port ' + string(self.port) + ' is not between 1 and 65535' : 'port is missing or 0'}"
 
 - id: api/port-name
   severity: error
