@@ -59,7 +59,7 @@ func KubeVersions() string { return fmt.Sprintf("1.%d to 1.%d", check.OldestMino
 var catalogue = sync.OnceValue(func() []models.Rule {
 	rules := slices.Concat(
 		kcl.Rules(), read.Rules(), lower.Rules(), check.Rules(), annotations.Rules(), wiring.Rules(),
-		policy.Rules(), emit.Rules(), diff.Rules(), []models.Rule{staleOutput()},
+		policy.Rules(), emit.Rules(), importRules(), diff.Rules(), []models.Rule{staleOutput()},
 	)
 	slices.SortFunc(rules, func(a, b models.Rule) int { return cmp.Compare(a.ID, b.ID) })
 	return rules

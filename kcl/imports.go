@@ -170,12 +170,14 @@ func newInputFile(path string, data []byte) *InputFile {
 
 // entry returns one of a package's entry files, or what svcc runs in its place.
 func (s *Scanner) entry(p *Package, path string) *InputFile {
-	if p.konfig == nil || path != p.konfig.renderer {
+	source, drafted := p.drafts[path]
+	if p.konfig != nil && path == p.konfig.renderer {
+		source = []byte(p.konfig.collector())
+	} else if !drafted {
 		return s.file(path)
 	}
-	collector := p.konfig.collector()
-	return s.standIns.get([2]string{path, collector}, func() *InputFile {
-		file := newInputFile(path, []byte(collector))
+	return s.standIns.get([2]string{path, string(source)}, func() *InputFile {
+		file := newInputFile(path, source)
 		file.realPath = s.tree.realPath(path)
 		return file
 	})

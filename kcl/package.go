@@ -39,6 +39,8 @@ type Package struct {
 
 	// konfig is set when the entries include konfig's renderer.
 	konfig *konfigStack
+	// drafts holds the text of the entries that are yet to be written.
+	drafts map[string][]byte
 }
 
 // Option is one argument of option().

@@ -1,5 +1,7 @@
 package models
 
+import "strconv"
+
 // Open describes a KindUnknown value that depends only on Terraform's input
 // variables, so that it can be carried into another language. Either Variable
 // or Parts is set. Any other unknown value has no Open.
@@ -39,3 +41,31 @@ const (
 	// AsStrings applies AsString to each item of a list or value of a map.
 	AsStrings
 )
+
+// Converted returns a known value retyped, or as it is if it cannot be.
+func (v *Value) Converted(conversion Conversion) *Value {
+	as := func(kind Kind, text string) *Value {
+		return &Value{Kind: kind, Text: text, Line: v.Line, Column: v.Column}
+	}
+	switch {
+	case conversion == AsStrings && (v.Is(KindList) || v.Is(KindMap)):
+		converted := v.Copy()
+		for i, item := range converted.Items {
+			converted.Items[i] = item.Converted(AsString)
+		}
+		for i, field := range converted.Fields {
+			converted.Fields[i].Value = field.Value.Converted(AsString)
+		}
+		return converted
+	case conversion == AsString && (v.Is(KindBool) || v.Is(KindInt) || v.Is(KindFloat)):
+		return as(KindString, v.Text)
+	case !v.Is(KindString):
+	case conversion == AsBool && (v.Text == "true" || v.Text == "false"):
+		return as(KindBool, v.Text)
+	case conversion == AsInt || conversion == AsIntOrString:
+		if n, err := strconv.ParseInt(v.Text, 10, 64); err == nil {
+			return as(KindInt, strconv.FormatInt(n, 10))
+		}
+	}
+	return v
+}

@@ -1,0 +1,141 @@
+package compiler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// objectIndex holds built objects by content, and whether an input accounts for
+// each. Identical objects are one, as they are to a build.
+type objectIndex map[string]bool
+
+func indexObjects(objects []*models.Object) objectIndex {
+	index := make(objectIndex, len(objects))
+	for _, object := range objects {
+		index[content(object).JSON()] = false
+	}
+	return index
+}
+
+// claim reports whether the object was built.
+func (index objectIndex) claim(object *models.Object) bool {
+	key := content(object).JSON()
+	_, found := index[key]
+	if found {
+		index[key] = true
+	}
+	return found
+}
+
+// first returns the first of the indexed objects that nothing claimed, or nil.
+func (index objectIndex) first(objects []*models.Object) *models.Object {
+	for _, claimed := range index {
+		if !claimed {
+			return objects[slices.IndexFunc(objects, func(object *models.Object) bool { return !index[content(object).JSON()] })]
+		}
+	}
+	return nil
+}
+
+// content returns an object without what makes no difference: the order of
+// keys, the spelling of numbers and, in a Service or a slice, null for unset.
+func content(object *models.Object) *models.Value {
+	typed := object.IsService() || object.IsEndpointSlice()
+	root := canonical(object.Root, typed)
+	for _, key := range []string{"metadata", "spec"} {
+		if typed && root.Get(key).Equal(models.Map()) {
+			root.Delete(key)
+		}
+	}
+	return root
+}
+
+func canonical(value *models.Value, dropNulls bool) *models.Value {
+	result := &models.Value{Kind: value.Kind, Text: value.Text}
+	if value.Kind == models.KindFloat {
+		if number, err := strconv.ParseFloat(value.Text, 64); err == nil {
+			result.Text = strconv.FormatFloat(number, 'e', -1, 64)
+		}
+	} else if number, isInt := value.Int64(); isInt {
+		result.Text = strconv.FormatInt(number, 10)
+	}
+	for _, item := range value.Items {
+		result.Items = append(result.Items, canonical(item, dropNulls))
+	}
+	for _, field := range value.Fields {
+		// In a map of strings, null is an empty string.
+		holdsStrings := field.Key == "labels" || field.Key == "annotations" || field.Key == "selector" || field.Key == "deprecatedTopology"
+		if field.Value.IsSet() || !dropNulls {
+			result.Fields = append(result.Fields, models.Field{Key: field.Key, Value: canonical(field.Value, dropNulls && !holdsStrings)})
+		}
+	}
+	slices.SortStableFunc(result.Fields, func(a, b models.Field) int { return cmp.Compare(a.Key, b.Key) })
+	return result
+}
+
+// firstDifference returns the path at which two canonical values that differ do
+// so, and whether it is a key that want has twice.
+func firstDifference(want, got *models.Value) (path models.Path, repeated bool) {
+	descend := func(step models.Step) (models.Path, bool) {
+		rest, repeated := firstDifference(want.At(models.Path{step}), got.At(models.Path{step}))
+		return append(models.Path{step}, rest...), repeated
+	}
+	if want == nil || !got.Is(want.Kind) {
+		return nil, false
+	}
+	for i, item := range want.Items {
+		if i < len(got.Items) && item.JSON() != got.Items[i].JSON() {
+			return descend(models.Step{Index: i, InList: true})
+		}
+	}
+	for i, field := range want.Fields {
+		if i > 0 && want.Fields[i-1].Key == field.Key {
+			return models.PathOf(field.Key), true
+		}
+	}
+	for _, field := range slices.Concat(want.Fields, got.Fields) {
+		if a, b := want.Get(field.Key), got.Get(field.Key); a == nil || b == nil || a.JSON() != b.JSON() {
+			return descend(models.Step{Key: field.Key})
+		}
+	}
+	return nil, false
+}
+
+// changedObject reports that no built object is want, which the input's object stands for.
+func changedObject(object, want *models.Object, built []*models.Object) models.Finding {
+	finding := models.Finding{Rule: ruleImportDiffers, Help: differsHelp}
+	twin := slices.IndexFunc(built, func(candidate *models.Object) bool { return candidate.Ref() == want.Ref() })
+	if twin < 0 {
+		finding.Message = "a build of the imported KCL would not have " + object.Ref().String()
+		return finding.At(object, nil)
+	}
+	before, after := content(want), content(built[twin])
+	path, repeated := firstDifference(before, after)
+	if repeated {
+		finding.Message, finding.Help = path.String()+" is written twice, which KCL cannot hold", "remove one of the two"
+		return finding.At(object, path)
+	}
+	show := func(value *models.Value) string {
+		if value == nil {
+			return "unset"
+		}
+		return fmt.Sprintf("%.80s", value.JSON())
+	}
+	finding.Message = fmt.Sprintf("a build of the imported KCL would change %s from %s to %s", path, show(before.At(path)), show(after.At(path)))
+	return finding.At(object, path)
+}
+
+func disturbedObject(object *models.Object) models.Finding {
+	return models.Finding{
+		Rule: ruleImportDiffers, Help: differsHelp,
+		Message: "the imported KCL would add, change or remove " + object.Ref().String() + ", which is not in this file",
+	}
+}
+
+func doesNotBuild(failure *models.Finding) models.Finding {
+	return models.Finding{Rule: ruleImportDiffers, Help: differsHelp, Message: "the imported KCL would not build: " + failure.Message}
+}

@@ -1,0 +1,143 @@
+package compiler
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/svcc-dev/svcc/kcl"
+	"github.com/svcc-dev/svcc/models"
+)
+
+// refuseComputed reports each Terraform expression that KCL cannot stand in for.
+func (input *importInput) refuseComputed(object *models.Object) {
+	refuse := func(at, expression *models.Value, message, help string) {
+		finding := models.Finding{
+			Rule: ruleImportExpression, Help: help,
+			Message: fmt.Sprintf(message, strings.Join(strings.Fields(expression.Text), " ")),
+		}
+		ref := object.Ref()
+		finding.Object, finding.Site = &ref, models.Site{Object: &models.Object{Root: at, Source: object.Source}}
+		input.refuse(finding)
+	}
+	if repeat := object.Repeat; repeat.Is(models.KindUnknown) {
+		refuse(repeat.Copy().From(object.Root), repeat, "the number of objects depends on %s, which cannot be carried over",
+			"take out count or for_each, import the resource, and write the condition or loop in KCL")
+	}
+	for _, unknown := range unknownsIn(object.Root, nil) {
+		if !isCarried(unknown) {
+			refuse(unknown, unknown, "the expression %s cannot be carried over",
+				"replace it with a literal, a variable, or a template of those; then import again")
+		}
+	}
+}
+
+func unknownsIn(value *models.Value, found []*models.Value) []*models.Value {
+	if value.Is(models.KindUnknown) {
+		return append(found, value)
+	}
+	for _, item := range value.Elements() {
+		found = unknownsIn(item, found)
+	}
+	for _, field := range value.Entries() {
+		found = unknownsIn(field.Value, found)
+	}
+	return found
+}
+
+func isCarried(value *models.Value) bool {
+	switch open := value.Open; {
+	case open == nil:
+		return !value.Is(models.KindUnknown)
+	case open.Variable != nil:
+		return len(unknownsIn(open.Variable.Default, nil)) == 0
+	default:
+		return !slices.ContainsFunc(open.Parts, func(part *models.Value) bool { return !isCarried(part) })
+	}
+}
+
+// arguments are values for variables, by name.
+type arguments map[string]*models.Value
+
+// trials returns the arguments to prove a package with: a placeholder for every
+// parameter, and then for only those that have no default.
+func trials(parameters []kcl.Parameter) []arguments {
+	all, required := arguments{}, arguments{}
+	for i, parameter := range parameters {
+		if all[parameter.Name] == nil {
+			all[parameter.Name] = placeholder(parameter, i)
+		}
+		if parameter.Required {
+			required[parameter.Name] = all[parameter.Name]
+		}
+	}
+	if len(required) == len(all) {
+		return []arguments{all}
+	}
+	return []arguments{all, required}
+}
+
+// placeholder is made of digits, which suit a string and a port alike.
+func placeholder(parameter kcl.Parameter, index int) *models.Value {
+	digits := models.String(strconv.Itoa(40001 + index))
+	switch kind := parameter.Kind; {
+	case kind == models.KindString:
+		return digits
+	case kind == models.KindBool:
+		return models.Bool(true)
+	case kind == models.KindFloat:
+		return &models.Value{Kind: kind, Text: digits.Text + ".5"}
+	case kind == models.KindList && parameter.Strings:
+		return models.List(digits)
+	case kind == models.KindMap && parameter.Strings:
+		return models.Map().Set("placeholder", digits)
+	case kind == models.KindList || kind == models.KindMap:
+		return &models.Value{Kind: kind}
+	}
+	return digits.Converted(models.AsInt)
+}
+
+// applied returns what Terraform makes of a value, given the arguments. It is
+// nil for a variable that is null.
+func (a arguments) applied(value *models.Value) *models.Value {
+	if open := value.Open; open != nil {
+		result := a.evaluate(open)
+		if !result.IsSet() {
+			return nil
+		}
+		if open.Conversion == models.AsBool && result.Is(models.KindString) {
+			result = models.Bool(result.Text == "true") // a placeholder is neither word
+		}
+		return result.Converted(open.Conversion)
+	}
+	if len(value.Items)+len(value.Fields) == 0 {
+		return value
+	}
+	result := &models.Value{Kind: value.Kind}
+	for _, item := range value.Items {
+		if item = a.applied(item); item != nil {
+			result.Items = append(result.Items, item)
+		}
+	}
+	for _, field := range value.Fields {
+		if field.Value = a.applied(field.Value); field.Value != nil {
+			result.Fields = append(result.Fields, field)
+		}
+	}
+	return result
+}
+
+func (a arguments) evaluate(open *models.Open) *models.Value {
+	if open.Variable != nil {
+		if given := a[open.Variable.Name]; given != nil {
+			return given
+		}
+		return open.Variable.Default
+	}
+	var joined strings.Builder
+	for _, part := range open.Parts {
+		joined.WriteString(a.applied(part).Converted(models.AsString).Str())
+	}
+	return models.String(joined.String())
+}

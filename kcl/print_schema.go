@@ -1,0 +1,121 @@
+package kcl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// flatten returns the schema for an object and its attributes in the schema's
+// order, or nil if the schema cannot hold the object.
+func flatten(object *models.Object) (*schemaDef, []models.Field) {
+	if !object.IsService() && !object.IsEndpointSlice() {
+		return nil, nil
+	}
+	schemas := embeddedModule().schemas
+	schema := schemas[object.Kind()]
+	if object.Partial {
+		schema = schemas[object.Kind()+"Patch"]
+	}
+	fields, held := slices.Clone(object.Targets.Entries()), true
+	add := func(isMetadata bool, entries ...models.Field) {
+		for _, field := range entries {
+			held = held && schema.has(field.Key) && schemas["Metadata"].has(field.Key) == isMetadata &&
+				(!object.IsService() || !isTargetAttribute(field.Key)) && fits(field.Value, schema.typeOf(field.Key))
+			if field.Value.IsSet() {
+				fields = append(fields, field)
+			}
+		}
+	}
+	for _, field := range object.Root.Fields {
+		switch {
+		case field.Key == "apiVersion" || field.Key == "kind":
+		case field.Key == "metadata" || field.Key == "spec" && object.IsService():
+			held = held && (field.Value.Is(models.KindMap) || !field.Value.IsSet())
+			add(field.Key == "metadata", field.Value.Entries()...)
+		default:
+			held = held && object.IsEndpointSlice()
+			add(false, field)
+		}
+	}
+	if !held {
+		return nil, nil
+	}
+	slices.SortStableFunc(fields, func(a, b models.Field) int { return schema.index[a.Key] - schema.index[b.Key] })
+	return schema, fields
+}
+
+// Typed reports whether a [Printer] writes the object as an instance of a
+// schema. Only then can it have Targets.
+func Typed(object *models.Object) bool {
+	schema, _ := flatten(object)
+	return schema != nil
+}
+
+func (s *schemaDef) typeOf(attribute string) string {
+	if i, found := s.index[attribute]; found {
+		return s.attributes[i].typ
+	}
+	return ""
+}
+
+// elementType returns the type of a list's items or a dict's values.
+func elementType(typ string) string {
+	if element, isList := strings.CutPrefix(typ, "["); isList {
+		return strings.TrimSuffix(element, "]")
+	}
+	if element, isDict := strings.CutPrefix(typ, "{str:"); isDict {
+		return strings.TrimSuffix(element, "}")
+	}
+	return ""
+}
+
+// kindOfType returns KindUnset for a type that takes several kinds of value.
+func kindOfType(typ string) models.Kind {
+	switch {
+	case typ == "str":
+		return models.KindString
+	case typ == "int":
+		return models.KindInt
+	case typ == "bool":
+		return models.KindBool
+	case strings.HasPrefix(typ, "["):
+		return models.KindList
+	case strings.HasPrefix(typ, "{") || embeddedModule().schemas[typ] != nil:
+		return models.KindMap
+	}
+	return models.KindUnset
+}
+
+// alternativeFor returns the member of a union that has the value's kind, and
+// whether the type takes that kind at all.
+func alternativeFor(value *models.Value, typ string) (string, bool) {
+	if typ == "" || typ == "any" || !value.IsSet() || value.Kind == models.KindUnknown || kindOfType(typ) == value.Kind {
+		return typ, true
+	}
+	if kindOfType(typ) == models.KindUnset {
+		for alternative := range strings.SplitSeq(typ, " | ") {
+			if kindOfType(alternative) == value.Kind {
+				return alternative, true
+			}
+		}
+	}
+	return "", false
+}
+
+func fits(value *models.Value, typ string) bool {
+	typ, ok := alternativeFor(value, typ)
+	schema := embeddedModule().schemas[typ]
+	for _, item := range value.Items {
+		ok = ok && fits(item, elementType(typ))
+	}
+	for _, field := range value.Fields {
+		if schema != nil {
+			ok = ok && schema.has(field.Key) && fits(field.Value, schema.typeOf(field.Key))
+		} else {
+			ok = ok && fits(field.Value, elementType(typ))
+		}
+	}
+	return ok
+}
