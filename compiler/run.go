@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/svcc-dev/svcc/compiler/internal/cache"
 	"github.com/svcc-dev/svcc/compiler/internal/check"
 	"github.com/svcc-dev/svcc/compiler/internal/check/policy"
 	"github.com/svcc-dev/svcc/compiler/internal/config"
@@ -33,6 +34,7 @@ type run struct {
 	checkers map[string]*check.Checker
 	policies *policy.Set
 	pool     *kcl.Pool
+	cache    *cache.Cache
 	// setup holds the findings that belong to no source, and so fail them all.
 	setup unit
 	// advisory makes warnings of all findings that can be switched off.
@@ -52,25 +54,23 @@ func start(options Options) (*run, error) {
 	for _, path := range r.Readable {
 		readable = append(readable, r.absolute(path))
 	}
-	r.pool = kcl.NewPool(kcl.PoolOptions{
+	pool := kcl.PoolOptions{
 		Workers: r.Jobs, Timeout: r.Timeout, MemoryLimit: r.MemoryLimit, CacheDir: CacheDir(),
 		AllowHostAccess: r.AllowHostAccess, Readable: readable,
-	})
+	}
+	if !r.NoCache && pool.CacheDir != "" {
+		r.cache = cache.Open(pool.CacheDir)
+		pool.Cache = r.cache
+	}
+	r.pool = kcl.NewPool(pool)
 	return r, nil
 }
 
-func (r *run) close() { r.pool.Close() }
-
-// CacheDir returns where svcc keeps disposable data: SVCC_CACHE_DIR, else a
-// folder in the user's cache directory. It is "" if there is neither.
-func CacheDir() string {
-	if dir, err := filepath.Abs(os.Getenv("SVCC_CACHE_DIR")); err == nil && os.Getenv("SVCC_CACHE_DIR") != "" {
-		return dir
+func (r *run) close() {
+	r.pool.Close()
+	if r.cache != nil {
+		r.cache.Close()
 	}
-	if dir, err := os.UserCacheDir(); err == nil {
-		return filepath.Join(dir, "svcc")
-	}
-	return ""
 }
 
 func (r *run) resolvePaths() (err error) {

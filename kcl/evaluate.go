@@ -42,7 +42,7 @@ func (p *Pool) Evaluate(ctx context.Context, pkg *Package) (*Evaluation, error) 
 	if hasError(findings) {
 		return &Evaluation{Findings: findings}, nil
 	}
-	inputs := p.options.Scanner.Scan(pkg)
+	inputs := p.scanner.Scan(pkg)
 	findings = slices.Concat(findings, inputs.Findings, unreadableSources(pkg, inputs))
 	if !p.options.AllowHostAccess {
 		findings = append(findings, p.sandbox().refusals(pkg, inputs, canConfine())...)
@@ -51,7 +51,7 @@ func (p *Pool) Evaluate(ctx context.Context, pkg *Package) (*Evaluation, error) 
 		return &Evaluation{Findings: findings, Transient: true}, nil
 	}
 
-	evaluation, err := p.newProgram(pkg, inputs).evaluate(ctx)
+	evaluation, err := p.newProgram(pkg, inputs).evaluateOrReuse(ctx)
 	if end, died := errors.AsType[*death](err); died {
 		evaluation, err = &Evaluation{Findings: []models.Finding{p.deathFinding(pkg, end)}, Transient: true}, nil
 		if !end.timedOut && !end.outOfMemory {
@@ -168,10 +168,12 @@ func unreadableSources(pkg *Package, inputs *Inputs) []models.Finding {
 func packageError(pkg *Package, rule, predicate, help string) models.Finding {
 	return models.Finding{
 		Rule: rule, Severity: models.Error, Help: help,
-		Message:  fmt.Sprintf("package %q %s", pkg.Source.Name, predicate),
+		Message:  packageSubject(pkg) + predicate,
 		Position: models.Position{File: pkg.Source.File},
 	}
 }
+
+func packageSubject(pkg *Package) string { return fmt.Sprintf("package %q ", pkg.Source.Name) }
 
 func (p *Pool) deathFinding(pkg *Package, end *death) models.Finding {
 	switch {

@@ -290,7 +290,7 @@ func (p *program) runtimeFindings(ctx context.Context, encoded string) ([]models
 
 // tidy fits one of KCL's messages to ours: one line, with no paths of this machine.
 func (p *program) tidy(message string) string {
-	root := p.pool.options.Scanner.tree.realDir(p.pkg.Root)
+	root := p.pool.scanner.tree.realDir(p.pkg.Root)
 	if filepath.Dir(root) != root {
 		message = strings.NewReplacer(root+string(filepath.Separator), "", root, ".").Replace(message)
 	}

@@ -92,9 +92,9 @@ func (p *Pool) withLocator(ctx context.Context, result *Result, use func(*locato
 }
 
 func (p *Pool) newLocator(result *Result) *locator {
-	inputs := p.options.Scanner.Scan(result.pkg)
+	inputs := p.scanner.Scan(result.pkg)
 	l := &locator{
-		resolver:  newResolver(inputs, entriesOf(p.options.Scanner, result.pkg, inputs)),
+		resolver:  newResolver(inputs, entriesOf(p.scanner, result.pkg, inputs)),
 		documents: result.Documents,
 		parents:   map[*models.Value]parentLink{},
 		traces:    map[*models.Value]trace{},
@@ -127,13 +127,11 @@ func (p *Pool) outline(ctx context.Context, file *InputFile) (*fileOutline, erro
 	slot.mu.Lock()
 	defer slot.mu.Unlock()
 	if slot.outline == nil {
-		reply, err := p.call(ctx, parseRequest(file.Content))
+		parsed, err := p.parseOrReuse(ctx, file)
 		if _, died := errors.AsType[*death](err); err != nil && !died {
 			return &fileOutline{}, err
 		}
-		if slot.outline = (&fileOutline{}); err == nil && reply.Outline != nil {
-			slot.outline = reply.Outline
-		}
+		slot.outline = cmp.Or(parsed, &fileOutline{})
 	}
 	return slot.outline, nil
 }

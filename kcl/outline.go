@@ -68,3 +68,52 @@ const (
 	// syntaxImport binds the name Text to a module.
 	syntaxImport
 )
+
+// encode returns nil for no outline.
+func (o *fileOutline) encode() []byte {
+	if o == nil {
+		return nil
+	}
+	var w wireWriter
+	encodeSyntax(&w, o.Statements)
+	w.numbers(len(o.Comments))
+	for _, comment := range o.Comments {
+		w.numbers(int(comment.Line))
+		w.strings(comment.Text)
+		w.flags(comment.Alone)
+	}
+	return w
+}
+
+func encodeSyntax(w *wireWriter, nodes []*syntax) {
+	w.numbers(len(nodes))
+	for _, node := range nodes {
+		w.numbers(int(node.Kind), int(node.Line), int(node.Column), int(node.EndLine))
+		w.strings(node.Text)
+		w.list(node.Names)
+		encodeSyntax(w, node.Parts)
+	}
+}
+
+// decodeOutline returns nil for anything but an encoded outline.
+func decodeOutline(data []byte) *fileOutline {
+	r := &wireReader{rest: string(data)}
+	outline := &fileOutline{Statements: decodeSyntax(r)}
+	for range r.count() {
+		outline.Comments = append(outline.Comments, outlineComment{Line: int32(r.number()), Text: r.string(), Alone: r.flag()})
+	}
+	if !r.finished() {
+		return nil
+	}
+	return outline
+}
+
+func decodeSyntax(r *wireReader) (nodes []*syntax) {
+	for range r.count() {
+		nodes = append(nodes, &syntax{
+			Kind: syntaxKind(r.number()), Line: int32(r.number()), Column: int32(r.number()), EndLine: int32(r.number()),
+			Text: r.string(), Names: r.list(), Parts: decodeSyntax(r),
+		})
+	}
+	return nodes
+}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -33,9 +35,8 @@ type PoolOptions struct {
 	// Readable are the absolute directories and files that programs may read,
 	// besides their own package, its root and its dependencies.
 	Readable []string
-	// Scanner reads the sources. A caller that keys a cache on a scan passes its
-	// own, so that the text it hashed is the text that is evaluated.
-	Scanner *Scanner
+	// Cache, if set, serves evaluations and outlines that earlier runs made.
+	Cache Cache
 }
 
 // Pool evaluates KCL in worker processes. It reads each source once, so it
@@ -43,6 +44,10 @@ type PoolOptions struct {
 type Pool struct {
 	options PoolOptions
 	store   store
+	scanner *Scanner
+	salt    digestText
+	// deaths counts the workers that ended in the middle of a call.
+	deaths atomic.Int64
 	// turns holds a token for each call in progress.
 	turns chan struct{}
 
@@ -63,8 +68,7 @@ func NewPool(options PoolOptions) *Pool {
 	}
 	options.Timeout = cmp.Or(max(options.Timeout, 0), DefaultTimeout)
 	options.MemoryLimit = cmp.Or(max(options.MemoryLimit, 0), DefaultMemoryLimit)
-	options.Scanner = cmp.Or(options.Scanner, NewScanner())
-	p := &Pool{options: options, turns: make(chan struct{}, options.Workers)}
+	p := &Pool{options: options, scanner: NewScanner(), salt: options.cacheSalt(), turns: make(chan struct{}, options.Workers)}
 	if options.CacheDir != "" {
 		p.store.cacheDir, _ = filepath.Abs(options.CacheDir) // On failure, a temporary directory serves.
 	}
@@ -111,6 +115,7 @@ func (p *Pool) call(ctx context.Context, r *request) (*response, error) {
 			continue
 		}
 		if err != nil {
+			p.deaths.Add(1)
 			return nil, err
 		}
 		p.release(worker, reply.Bloated)
@@ -183,11 +188,26 @@ const (
 
 type unpackedModule struct {
 	dir string
-	err error
+	// changed is the directory's time, which removing a file moves on.
+	changed time.Time
+	err     error
 }
 
 func (p *Pool) moduleDir(form moduleForm) (string, error) {
-	unpacked := p.modules.get(form, func() unpackedModule {
+	unpacked := p.unpack(form)
+	return unpacked.dir, unpacked.err
+}
+
+// moduleIsIntact is false if the cache was cleaned under this run, which makes
+// sound programs fail.
+func (p *Pool) moduleIsIntact(form moduleForm) bool {
+	unpacked := p.unpack(form)
+	info, err := os.Stat(unpacked.dir)
+	return err == nil && info.ModTime().Equal(unpacked.changed)
+}
+
+func (p *Pool) unpack(form moduleForm) unpackedModule {
+	return p.modules.get(form, func() unpackedModule {
 		module := embeddedModule()
 		files := module.files
 		switch form.kind {
@@ -200,7 +220,10 @@ func (p *Pool) moduleDir(form moduleForm) (string, error) {
 		}
 		dir, err := p.store.module(files)
 		// KCL reports files by their real paths.
-		return unpackedModule{p.options.Scanner.tree.realDir(dir), err}
+		unpacked := unpackedModule{dir: p.scanner.tree.realDir(dir), err: err}
+		if info, err := os.Stat(dir); err == nil {
+			unpacked.changed = info.ModTime()
+		}
+		return unpacked
 	})
-	return unpacked.dir, unpacked.err
 }

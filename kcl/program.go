@@ -42,38 +42,43 @@ type program struct {
 }
 
 func (p *Pool) newProgram(pkg *Package, inputs *Inputs) *program {
-	prog := &program{pool: p, pkg: pkg, inputs: inputs, entries: entriesOf(p.options.Scanner, pkg, inputs)}
+	prog := &program{pool: p, pkg: pkg, inputs: inputs, entries: entriesOf(p.scanner, pkg, inputs)}
+	prog.chooseModule()
+	return prog
+}
+
+// prepare reads and rewrites the sources, which a cached result has no need of.
+func (p *program) prepare() *program {
 	streamCalls := 0
-	for _, file := range inputs.Files {
-		prog.merge(p.factsOf(file))
+	for _, file := range p.inputs.Files {
+		p.merge(p.pool.factsOf(file))
 		streamCalls += countStreamCalls(file.Content)
 	}
-	for _, option := range pkg.Options {
-		prog.merge(factsOf([]byte(option.Value)))
+	for _, option := range p.pkg.Options {
+		p.merge(factsOf([]byte(option.Value)))
 	}
-	for _, expression := range slices.Concat(pkg.Overrides, pkg.Selectors) {
-		prog.merge(factsOf([]byte(expression)))
+	for _, expression := range slices.Concat(p.pkg.Overrides, p.pkg.Selectors) {
+		p.merge(factsOf([]byte(expression)))
 	}
-	for _, found := range inputs.Imports {
-		if !found.Resolved && isKonfigServicePath(found.Path) && !prog.isEntry(found.File) && !slices.Contains(prog.shims, found.Path) {
-			prog.shims = append(prog.shims, found.Path)
+	for _, found := range p.inputs.Imports {
+		if !found.Resolved && isKonfigServicePath(found.Path) && !p.isEntry(found.File) && !slices.Contains(p.shims, found.Path) {
+			p.shims = append(p.shims, found.Path)
 		}
 	}
-	prog.chooseModule()
-	prog.streams = streamCalls > 0
+	p.streams = streamCalls > 0
 
 	changed := false
-	for i, entry := range prog.entries {
-		source := prog.redirectImports(entry)
+	for i, entry := range p.entries {
+		source := p.redirectImports(entry)
 		captured, taken := captureOutput(source, i, entry.imports)
-		prog.sources, prog.captured = append(prog.sources, string(source)), append(prog.captured, string(captured))
+		p.sources, p.captured = append(p.sources, string(source)), append(p.captured, string(captured))
 		changed, streamCalls = changed || len(captured) != len(source), streamCalls-taken
 	}
 	// Selectors and DisableNone act on variables, and not on a stream.
-	if !changed || streamCalls != 0 || len(pkg.Selectors) > 0 || pkg.DisableNone && prog.streams {
-		prog.captured = nil
+	if !changed || streamCalls != 0 || len(p.pkg.Selectors) > 0 || p.pkg.DisableNone && p.streams {
+		p.captured = nil
 	}
-	return prog
+	return p
 }
 
 func entriesOf(scanner *Scanner, pkg *Package, inputs *Inputs) []*InputFile {
@@ -98,7 +103,7 @@ func (p *program) chooseModule() {
 		p.ownCopy = dir
 		return
 	}
-	scanner := p.pool.options.Scanner
+	scanner := p.pool.scanner
 	path := filepath.Join(scanner.tree.realDir(p.pkg.Root), moduleName)
 	for _, found := range p.inputs.Imports {
 		if found.Path == moduleName && found.Target != "" {
@@ -208,7 +213,7 @@ func (p *program) run(ctx context.Context, a attempt) (*response, error) {
 // runtimePath is the path by which KCL knows a source.
 func (p *program) runtimePath(file *InputFile) string {
 	if len(p.pkg.Files) == 0 && file == p.entries[0] {
-		return filepath.Join(p.pool.options.Scanner.tree.realDir(p.pkg.Root), inlineFileName)
+		return filepath.Join(p.pool.scanner.tree.realDir(p.pkg.Root), inlineFileName)
 	}
 	return file.realPath
 }

@@ -35,7 +35,7 @@ type sandbox struct {
 }
 
 func (p *Pool) newSandbox() *sandbox {
-	s := &sandbox{tree: &p.options.Scanner.tree, isRoot: map[string]bool{}}
+	s := &sandbox{tree: &p.scanner.tree, isRoot: map[string]bool{}}
 	paths := slices.Clone(p.options.Readable)
 	if p.store.cacheDir != "" {
 		paths = append(paths, filepath.Join(p.store.cacheDir, "modules"))

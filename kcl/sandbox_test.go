@@ -80,7 +80,7 @@ func TestWorkerCannotWriteOrSeeTheEnvironment(t *testing.T) {
 	pool := testPool(t, PoolOptions{})
 	run := func(source string) (*Package, *response) {
 		pkg := packageOf(t, "import file\n"+source)
-		prog := pool.newProgram(pkg, pool.options.Scanner.Scan(pkg))
+		prog := pool.newProgram(pkg, pool.scanner.Scan(pkg)).prepare()
 		reply, err := prog.run(t.Context(), prog.attempts()[0])
 		if err != nil {
 			t.Fatal(err)

@@ -36,6 +36,7 @@ func (s *store) place(name string, fill func(dir string) error) (string, error) 
 	var cacheErr error
 	if s.cacheDir != "" {
 		dir := filepath.Join(s.cacheDir, name)
+		markUsed(dir)
 		if cacheErr = fill(dir); cacheErr == nil {
 			return dir, nil
 		}
@@ -49,6 +50,13 @@ func (s *store) place(name string, fill func(dir string) error) (string, error) 
 		return "", fmt.Errorf("cannot unpack the KCL runtime; set SVCC_CACHE_DIR to a writable directory with 20 MB free: %w", errors.Join(cacheErr, err))
 	}
 	return dir, nil
+}
+
+// markUsed keeps a directory from being trimmed as old.
+func markUsed(dir string) {
+	if info, err := os.Stat(dir); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+		_ = os.Chtimes(dir, time.Time{}, time.Now()) // At worst, it is unpacked again.
+	}
 }
 
 func (s *store) temporary() (dir string, err error) {

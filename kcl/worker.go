@@ -48,7 +48,8 @@ type externalModule struct{ Name, Dir string }
 type response struct {
 	Output, Printed            string
 	CompileError, RuntimeError string
-	Outline                    *fileOutline
+	// Outline is an encoded fileOutline.
+	Outline []byte
 	// Fault is a failure of the worker's own, not of the program.
 	Fault string
 	// Bloated asks for a fresh worker: the runtime keeps what it has allocated.
@@ -142,7 +143,7 @@ func (s *server) answer(r *request) (reply response) {
 	if r.Exec != nil {
 		reply = s.exec(r.Exec)
 	} else {
-		reply.Outline = s.parse(r.Source)
+		reply.Outline = s.parse(r.Source).encode()
 	}
 	reply.Bloated = s.resident.Load() > min(s.memoryLimit/2, 96<<20)
 	return reply

@@ -82,7 +82,7 @@ func newApp() *cli.App {
 		) + "\n\nExit codes: 0 fine, 1 findings at the threshold, 2 could not do the job.",
 		Commands: []*cli.Command{
 			buildCommand(), checkCommand(), importCommand(), diffCommand(), fnCommand(), explainCommand(), listCommand(), initCommand(), schemaCommand(),
-			kustomizeCommand(), completionCommand(), versionCommand(),
+			kustomizeCommand(), cacheCommand(), completionCommand(), versionCommand(),
 		},
 		Writer: os.Stdout, ErrWriter: os.Stderr, Reader: os.Stdin,
 		HideHelpCommand: true, HideVersion: true, DisableSliceFlagSeparator: true,

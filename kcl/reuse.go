@@ -1,0 +1,198 @@
+package kcl
+
+import (
+	"context"
+	"crypto/sha256"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// Cache keeps a pool's results between runs. It must be safe for concurrent
+// use, and keep apart the entries of different builds of the program.
+type Cache interface {
+	Get(key [sha256.Size]byte) ([]byte, bool)
+	Put(key [sha256.Size]byte, data []byte)
+}
+
+// cacheSalt is what can change a result besides the package's inputs.
+func (o *PoolOptions) cacheSalt() digestText {
+	var salt digestText
+	salt.add(Version, strconv.FormatBool(o.AllowHostAccess), o.Timeout.String(), strconv.FormatInt(o.MemoryLimit, 10))
+	if o.AllowHostAccess {
+		// The runtime then sees its own settings in the environment.
+		salt.add(slices.Sorted(slices.Values(slices.DeleteFunc(os.Environ(), func(v string) bool { return !strings.HasPrefix(v, "KCL") })))...)
+	}
+	return slices.Clip(salt)
+}
+
+func (p *Pool) cacheKey(parts ...string) [sha256.Size]byte {
+	key := p.salt
+	key.add(parts...)
+	return sha256.Sum256(key)
+}
+
+// evaluateOrReuse runs the program unless an earlier run has. The sandbox must
+// have admitted it.
+func (p *program) evaluateOrReuse(ctx context.Context) (*Evaluation, error) {
+	cache := p.pool.options.Cache
+	if cache == nil || p.inputs.Impure != "" {
+		return p.prepare().evaluate(ctx)
+	}
+	digest := p.inputs.Digest()
+	key := p.pool.cacheKey("evaluation", string(digest[:]), p.module, strconv.FormatBool(p.ownCopy != ""))
+	if data, found := cache.Get(key); found {
+		if evaluation := p.decodeEvaluation(data); evaluation != nil {
+			return evaluation, nil
+		}
+	}
+	deaths := p.pool.deaths.Load()
+	evaluation, err := p.prepare().evaluate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// An error is explained with further calls, and less well if one of them dies.
+	if (len(evaluation.Findings) == 0 || deaths == p.pool.deaths.Load()) && p.followsFrom(digest, evaluation) {
+		if data := p.encodeEvaluation(evaluation); data != nil {
+			cache.Put(key, data)
+		}
+	}
+	return evaluation, nil
+}
+
+// followsFrom reports whether every package with the digest, in any checkout,
+// evaluates to this.
+func (p *program) followsFrom(digest [sha256.Size]byte, evaluation *Evaluation) bool {
+	failed := len(evaluation.Findings) > 0
+	switch {
+	case evaluation.Transient, p.usesUnscannedCopy(), p.namesDirectory(evaluation):
+		return false
+	case failed && p.ownCopy == "" && !p.pool.moduleIsIntact(moduleForm{}):
+		return false
+	case failed || len(p.inputs.Files) > len(p.entries):
+		// KCL reads imports from disk itself, and they may have changed since they were hashed.
+		return NewScanner().Scan(p.pkg).Digest() == digest
+	}
+	return true
+}
+
+// usesUnscannedCopy reports whether we pointed the program at the user's copy of
+// our module, which no import of the program leads to.
+func (p *program) usesUnscannedCopy() bool {
+	imports := p.inputs.Imports
+	return p.ownCopy != "" && !slices.ContainsFunc(imports, func(i Import) bool { return i.Path == moduleName }) &&
+		(p.supplyService || slices.ContainsFunc(imports, func(i Import) bool { return !i.Resolved && isKonfigServicePath(i.Path) }))
+}
+
+// namesDirectory finds the paths of this machine that KCL's own messages can
+// hold, also where a program has caught one.
+func (p *program) namesDirectory(evaluation *Evaluation) bool {
+	texts := []string{evaluation.Output, evaluation.Printed}
+	for _, finding := range evaluation.Findings {
+		texts = append(texts, finding.Message, finding.Help)
+		for _, related := range finding.Related {
+			texts = append(texts, related.Message)
+		}
+	}
+	dirs := slices.AppendSeq([]string{p.pool.store.cacheDir}, maps.Values(p.pkg.External))
+	for _, located := range p.inputs.located {
+		dirs = append(dirs, located.root.dir)
+	}
+	return slices.ContainsFunc(slices.Compact(dirs), func(dir string) bool {
+		return dir != "" && slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, dir+string(filepath.Separator)) })
+	})
+}
+
+// encodeEvaluation returns nil if a finding cannot be told without a path.
+// Packages with one digest differ in their names and places, so a file is
+// stored as its number among the inputs.
+func (p *program) encodeEvaluation(e *Evaluation) []byte {
+	w := make(wireWriter, 0, len(e.Output)+64)
+	w.strings(e.Output, e.Untyped, e.Printed)
+	w.flags(e.Streamed, e.DeclaresSchemas)
+	w.list(e.KonfigServices)
+	portable := true
+	position := func(at models.Position) {
+		file := slices.IndexFunc(p.inputs.located, func(l locatedFile) bool { return l.file.Path == at.File })
+		if at.File == p.pkg.Source.File && at.Line == 0 {
+			file = len(p.inputs.located)
+		}
+		portable = portable && file >= 0
+		w.numbers(file, at.Line, at.Column)
+	}
+	w.numbers(len(e.Findings))
+	for _, finding := range e.Findings {
+		message, named := strings.CutPrefix(finding.Message, packageSubject(p.pkg))
+		w.strings(finding.Rule, string(finding.Severity), message, finding.Help)
+		w.flags(named)
+		position(finding.Position)
+		w.numbers(len(finding.Related))
+		for _, related := range finding.Related {
+			w.strings(related.Message)
+			position(related.Position)
+		}
+		portable = portable && finding.Rule != ruleCrash && finding.Object == nil && finding.Site.Object == nil
+	}
+	if !portable {
+		return nil
+	}
+	return w
+}
+
+// decodeEvaluation returns nil for anything but what encodeEvaluation wrote.
+func (p *program) decodeEvaluation(data []byte) *Evaluation {
+	r := &wireReader{rest: string(data)}
+	e := &Evaluation{
+		Output: r.string(), Untyped: r.string(), Printed: r.string(),
+		Streamed: r.flag(), DeclaresSchemas: r.flag(), KonfigServices: r.list(),
+	}
+	position := func() models.Position {
+		at := models.Position{File: p.pkg.Source.File}
+		if file := r.number(); file < len(p.inputs.located) {
+			at.File = p.inputs.located[file].file.Path
+		}
+		at.Line, at.Column = r.number(), r.number()
+		return at
+	}
+	for range r.count() {
+		finding := models.Finding{Rule: r.string(), Severity: models.Severity(r.string()), Message: r.string(), Help: r.string()}
+		if named := r.flag(); named {
+			finding.Message = packageSubject(p.pkg) + finding.Message
+		}
+		finding.Position = position()
+		for range r.count() {
+			finding.Related = append(finding.Related, models.Related{Message: r.string(), Position: position()})
+		}
+		e.Findings = append(e.Findings, finding)
+	}
+	if !r.finished() {
+		return nil
+	}
+	return e
+}
+
+// parseOrReuse returns a file's outline, or nil if the parser gives up on it.
+func (p *Pool) parseOrReuse(ctx context.Context, file *InputFile) (*fileOutline, error) {
+	cache, key := p.options.Cache, p.cacheKey("outline", string(file.sum[:]))
+	if cache != nil {
+		if data, found := cache.Get(key); found {
+			if outline := decodeOutline(data); outline != nil {
+				return outline, nil
+			}
+		}
+	}
+	reply, err := p.call(ctx, parseRequest(file.Content))
+	if err != nil {
+		return nil, err
+	}
+	outline := decodeOutline(reply.Outline)
+	if cache != nil && outline != nil {
+		cache.Put(key, reply.Outline)
+	}
+	return outline, nil
+}
