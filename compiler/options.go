@@ -85,6 +85,9 @@ type Options struct {
 
 	// Progress, if set, is called after each package or file, one call at a time.
 	Progress func(done, total int)
+
+	// host stands in for svcc.yaml and the policy files, in [BuildHosted].
+	host *HostedOptions
 }
 
 // Result is the outcome of a job that could be done.

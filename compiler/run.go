@@ -101,7 +101,11 @@ func (r *run) resolvePaths() (err error) {
 	return nil
 }
 
-func (r *run) readConfig() error {
+func (r *run) readConfig() (err error) {
+	if r.host != nil {
+		r.config, err = r.host.config(r.Dir)
+		return err
+	}
 	path := r.absolute(r.Config)
 	if r.Config == "" {
 		if path = cmp.Or(config.Find(r.root), config.Find(r.Dir)); path == "" {
@@ -193,10 +197,13 @@ func (r *run) checkerFor(source *models.Source) *check.Checker {
 }
 
 func (r *run) loadPolicies() error {
-	if len(r.Policies) == 0 {
+	var objects []*models.Object
+	if r.host != nil {
+		objects = r.host.Policies
+	}
+	if len(r.Policies)+len(objects) == 0 {
 		return nil
 	}
-	var objects []*models.Object
 	for _, given := range r.Policies {
 		path := r.absolute(given)
 		files, err := read.Files([]string{path}, func(string) bool { return false })
@@ -212,7 +219,7 @@ func (r *run) loadPolicies() error {
 	policies, findings := policy.Load(objects)
 	r.policies, r.setup.findings = policies, append(r.setup.findings, findings...)
 	if len(r.setup.findings) == 0 && len(policies.Rules()) == 0 {
-		return fmt.Errorf("no ValidatingAdmissionPolicy in %s", r.relativeList(r.Policies))
+		return fmt.Errorf("no ValidatingAdmissionPolicy in %s", cmp.Or(r.relativeList(r.Policies), "the policies"))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (r *run) dropWaived(ctx context.Context, u *unit) (int, error) {
 	byObject := map[*models.Object][]string{}
 	kept := u.findings[:0]
 	for _, finding := range u.findings {
-		if object := finding.Site.Object; object != nil && !isFixed(finding.Group()) {
+		if object := finding.Site.Object; object != nil && r.canWaive(finding.Group()) {
 			names, known := byObject[object]
 			if !known {
 				var err error

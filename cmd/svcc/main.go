@@ -15,6 +15,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler"
 	"github.com/svcc-dev/svcc/models/text"
+	"github.com/svcc-dev/svcc/plugins/kusion"
 )
 
 //go:generate go test . -run TestDocs -update
@@ -30,6 +31,10 @@ var errFindings = errors.New("findings at the threshold")
 
 func main() {
 	compiler.RunWorker()
+	if kusion.IsHostCall(os.Args) {
+		kusion.Serve()
+		return
+	}
 	os.Exit(run(asStartedByHost(os.Args)))
 }
 
@@ -82,7 +87,7 @@ func newApp() *cli.App {
 		) + "\n\nExit codes: 0 fine, 1 findings at the threshold, 2 could not do the job.",
 		Commands: []*cli.Command{
 			buildCommand(), checkCommand(), importCommand(), diffCommand(), fnCommand(), explainCommand(), listCommand(), initCommand(), schemaCommand(),
-			kustomizeCommand(), cacheCommand(), completionCommand(), versionCommand(),
+			kustomizeCommand(), kusionCommand(), cacheCommand(), completionCommand(), versionCommand(),
 		},
 		Writer: os.Stdout, ErrWriter: os.Stderr, Reader: os.Stdin,
 		HideHelpCommand: true, HideVersion: true, DisableSliceFlagSeparator: true,

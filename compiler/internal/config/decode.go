@@ -76,7 +76,11 @@ type decoder struct {
 type setters map[string]func(*models.Value)
 
 func (d *decoder) fail(at *models.Value, format string, args ...any) {
-	d.errs = append(d.errs, fmt.Errorf("%s:%d:%d: %s", d.name, at.Line, at.Column, fmt.Sprintf(format, args...)))
+	place := d.name
+	if at.Line > 0 {
+		place = fmt.Sprintf("%s:%d:%d", d.name, at.Line, at.Column)
+	}
+	d.errs = append(d.errs, fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...)))
 }
 
 func (d *decoder) expect(v *models.Value, kind models.Kind, wanted string) bool {

@@ -1,0 +1,118 @@
+package kusion
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/svcc-dev/svcc/compiler"
+	"github.com/svcc-dev/svcc/models"
+)
+
+const (
+	loadBalancer = "LoadBalancer"
+	externalName = "ExternalName"
+)
+
+// readDefaults reads attributes of a Service, less those that tell one from another.
+func readDefaults(value *models.Value, path models.Path) (*models.Value, error) {
+	defaults, err := compiler.ReadService(value, path)
+	faults := []error{err}
+	for _, field := range defaults.Entries() {
+		switch field.Key {
+		case "namespace":
+			faults = append(faults, fmt.Errorf("%s cannot be set here; use %s", path.Key(field.Key), workspacePath(field.Key)))
+		case "name", "generateName", "selector", "ports", "endpoints", "externalName", "clusterIP", "clusterIPs",
+			"externalIPs", "loadBalancerIP", "healthCheckNodePort":
+			faults = append(faults, fmt.Errorf("%s cannot be a default, as it belongs to one Service; set it in the app", path.Key(field.Key)))
+		}
+	}
+	return defaults, errors.Join(faults...)
+}
+
+// complete returns a Service's attributes with what the workspace, and then the
+// catalog's conventions, supply where they are silent.
+func (w *workspace) complete(own *models.Value, project string, selector *models.Value) *models.Value {
+	service := own.Copy()
+	isHeadless := own.Get("clusterIP").Str() == "None" || own.At(models.PathOf("clusterIPs").Index(0)).Str() == "None"
+	if own.Get("type") == nil && own.Get("externalName") == nil && !isHeadless {
+		service.Set("type", w.defaults.Get("type"))
+	}
+	defaults := w.defaults
+	if service.Get("type").Str() == loadBalancer {
+		defaults = merge(w.loadBalancerDefaults, defaults)
+	}
+	// First, because sessionAffinityConfig depends on it.
+	if affinity := defaults.Get("sessionAffinity"); own.Get("sessionAffinity") == nil {
+		service.Set("sessionAffinity", fitting("sessionAffinity", affinity, service))
+	}
+	for _, field := range defaults.Entries() {
+		service.Set(field.Key, merge(service.Get(field.Key), fitting(field.Key, field.Value, service)))
+	}
+
+	if own.Get("namespace").Str() == "" {
+		if service.Set("namespace", w.namespace); w.namespace == nil && project != "" {
+			service.Set("namespace", models.String(project))
+		}
+	}
+	if own.Get("selector") == nil && own.Get("endpoints") == nil && own.Get("externalName") == nil {
+		service.Set("selector", selector)
+	}
+	return service
+}
+
+// fitting returns as much of a default as makes sense for the Service, or nil.
+func fitting(key string, value, service *models.Value) *models.Value {
+	serviceType, fits := service.Get("type").Str(), true
+	switch key {
+	case "type":
+		fits = false // settled first, as the rest depends on it
+	case "gke":
+		if serviceType != loadBalancer {
+			return ingressSettings(value, serviceType)
+		}
+	case "aws", "azure", "loadBalancerClass", "loadBalancerSourceRanges", "allocateLoadBalancerNodePorts":
+		fits = serviceType == loadBalancer
+	case "externalTrafficPolicy":
+		fits = serviceType == loadBalancer || serviceType == "NodePort" || len(service.Get("externalIPs").Elements()) > 0
+	case "ipFamilies", "ipFamilyPolicy", "internalTrafficPolicy", "trafficDistribution", "publishNotReadyAddresses", "sessionAffinity":
+		fits = serviceType != externalName
+	case "sessionAffinityConfig":
+		fits = service.Get("sessionAffinity").Str() == "ClientIP"
+	case "dns", "cloudMap", "bcs":
+		// The platform says how to publish a Service, and the developer whether to.
+		fits = service.Get(key) != nil
+	}
+	if !fits {
+		return nil
+	}
+	return value
+}
+
+// ingressSettings returns the part of a gke block that needs no load balancer.
+func ingressSettings(gke *models.Value, serviceType string) *models.Value {
+	part := gke.Copy()
+	part.Fields = slices.DeleteFunc(part.Fields, func(field models.Field) bool {
+		return field.Key != "neg" && field.Key != "backendConfig"
+	})
+	if len(part.Fields) == 0 || serviceType == externalName {
+		return nil
+	}
+	return part
+}
+
+// merge fills what a value leaves unset from a fallback: maps key by key, at
+// every depth, and anything else whole. It changes neither.
+func merge(value, fallback *models.Value) *models.Value {
+	if value == nil {
+		return fallback
+	}
+	if !value.Is(models.KindMap) || !fallback.Is(models.KindMap) {
+		return value
+	}
+	merged := value.Copy()
+	for _, field := range fallback.Fields {
+		merged.Set(field.Key, merge(value.Get(field.Key), field.Value))
+	}
+	return merged
+}
