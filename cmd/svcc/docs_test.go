@@ -122,7 +122,7 @@ func TestDocsUseOnlyRealFlags(t *testing.T) {
 	app := newApp()
 	for file, page := range pages(t) {
 		for _, match := range flagMention.FindAllStringSubmatch(page, -1) {
-			if command := app.Command(match[1]); command == nil || !strings.Contains(match[2], " -") {
+			if command := app.Command(match[1]); command == nil || !strings.Contains(match[2], " -") || strings.Contains(match[2], " - ") {
 				continue
 			}
 			_, err := normalize(app.Commands, strings.Fields(match[1]+match[2]+" value"))
