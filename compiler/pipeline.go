@@ -48,7 +48,7 @@ func (u *unit) through(ctx context.Context, steps []func(context.Context, *unit)
 func (r *run) load(ctx context.Context, u *unit) error {
 	if u.pkg == nil {
 		result := u.read()
-		u.findings, u.skipped = result.Findings, result.Skipped
+		u.findings, u.skipped, u.unreadPods = result.Findings, result.Skipped, result.UnreadPods
 		u.lower(result.Objects)
 		return nil
 	}
@@ -112,7 +112,13 @@ func (r *run) checkObjects(objects []*models.Object) ([]models.Finding, error) {
 // compare objects, and policies, which can ask about an object's Namespace.
 func (r *run) checkTogether(ctx context.Context, units []*unit) error {
 	objects := objectsOf(units)
-	distribute(units, wiring.Check(objects, wiring.Options{StaleReferences: r.StaleReferences}))
+	options := wiring.Options{StaleReferences: r.StaleReferences, UnreadPods: map[string]bool{}}
+	for _, u := range units {
+		if u.unreadPods {
+			options.UnreadPods[u.source.Unit] = true
+		}
+	}
+	distribute(units, wiring.Check(objects, options))
 	if r.policies == nil {
 		return nil
 	}

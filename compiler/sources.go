@@ -27,6 +27,8 @@ type unit struct {
 	evaluated *kcl.Result
 	printed   string
 	skipped   map[string]int
+	// unreadPods is as in [read.Result].
+	unreadPods bool
 	// objects are lowered. declarations maps those that lowering made to what
 	// the author declared.
 	objects      []*models.Object

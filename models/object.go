@@ -58,6 +58,9 @@ func (r Ref) String() string {
 	if r.Namespace == "" {
 		return strings.TrimSpace(r.Kind + " " + r.Name)
 	}
+	if r.Name == "" {
+		return r.Kind + " in " + r.Namespace
+	}
 	return r.Kind + " " + r.Namespace + "/" + r.Name
 }
 

@@ -61,3 +61,9 @@ func Printable(s string) string {
 func isActive(r rune) bool {
 	return r != '\t' && r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
 }
+
+// HasPlaceholder reports whether text awaits envsubst, Flux or a template engine.
+func HasPlaceholder(s string) bool {
+	return strings.Contains(s, "${") || strings.Contains(s, "$(") || strings.Contains(s, "{{") && strings.Contains(s, "}}") ||
+		len(s) > 1 && s[0] == '$' && s[1] >= 'A' && s[1] <= 'Z'
+}

@@ -17,6 +17,7 @@ func (r *reader) manifests(data []byte) {
 	var broken []document
 	isTemplate := false
 	for d := range documents(data) {
+		r.UnreadPods = r.UnreadPods || d.fault != nil && mentionsPods(d)
 		switch {
 		case d.fault == nil:
 			parsed = append(parsed, d)
@@ -35,7 +36,11 @@ func (r *reader) manifests(data []byte) {
 	}
 	if isTemplate {
 		// Placeholders in quotes parse, but are no more the real values than the others.
-		parsed = slices.DeleteFunc(parsed, func(d document) bool { return templateAction().Match(d.text) })
+		parsed = slices.DeleteFunc(parsed, func(d document) bool {
+			templated := templateAction().Match(d.text)
+			r.UnreadPods = r.UnreadPods || templated && mentionsPods(d)
+			return templated
+		})
 	}
 	r.objects(parsed, bytes.Contains(data, []byte("$patch")))
 	for _, d := range broken {
@@ -47,6 +52,8 @@ func (r *reader) manifests(data []byte) {
 	}
 	r.skipIfEmpty(skippedOther)
 }
+
+func mentionsPods(d document) bool { return bytes.Contains(d.text, []byte("containers")) }
 
 // objects takes the objects out of the documents. Comments in a document with
 // nothing else go to the next object or, at the end, to the last.
@@ -151,7 +158,9 @@ var (
 	// templateAction matches the placeholders of Go templates, Jinja, ERB and Terraform's templatefile.
 	// Each stops at the next opening of its kind, which keeps a search linear.
 	templateAction = lazyRegexp(`\{\{(?:[^{]|\{[^{])*?\}\}|\{%(?:[^{]|\{[^%])*?%\}|<%(?:[^<]|<[^%])*?%>|[$%]\{[^\n{}]*\}`)
-	maskedLine     = lazyRegexp(`(?m)^[ \t]*(?:placeholder[ \t]*)+\r?$`)
+	// templateComment may hold other actions. One that is never closed runs to the end.
+	templateComment = lazyRegexp(`(?s)\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\z)`)
+	maskedLine      = lazyRegexp(`(?m)^[ \t]*(?:placeholder[ \t]*)+\r?$`)
 )
 
 func lazyRegexp(pattern string) func() *regexp.Regexp {
@@ -170,9 +179,10 @@ func failsForTemplating(d document) bool {
 	if d.fault.rule != ruleSyntax || !templateAction().Match(d.text) {
 		return false
 	}
-	masked := templateAction().ReplaceAllFunc(d.text, func(action []byte) []byte {
+	mask := func(action []byte) []byte {
 		return append([]byte("placeholder"), bytes.Repeat([]byte("\n"), countLines(action))...)
-	})
+	}
+	masked := templateAction().ReplaceAllFunc(templateComment().ReplaceAllFunc(d.text, mask), mask)
 	before, after := firstFault(d.text), firstFault(maskedLine().ReplaceAll(masked, nil))
 	return before != nil && (after == nil || after.line != before.line || after.message != before.message)
 }

@@ -33,6 +33,8 @@ type Result struct {
 	// Skipped holds 1 for each reason for which all or part of the source was
 	// passed over, so that sums count files. It is nil if nothing was.
 	Skipped map[string]int
+	// UnreadPods is set if a document that could not be read seems to hold a workload.
+	UnreadPods bool
 	// Unresolved holds a finding for each Terraform resource that was passed over
 	// because not even its kind is known. It is for callers that must lose nothing.
 	Unresolved []models.Finding

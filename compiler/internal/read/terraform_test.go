@@ -244,7 +244,7 @@ func TestWhatATerraformFileGives(t *testing.T) {
 		repeated("for_each = local.ports", "each.key"):                                           "Service default/http; Service default/https",
 		repeated("count = var.on ? 1 : 0", `"a"`):                                                "Service default/a",
 		repeated("spec { clusterIP = 1 }", `"a"`):                                                "Service default/a; terraform-argument 2:10",
-		repeated("metadata {}", `"a"`):                                                           "Service default/; terraform-argument 3:3",
+		repeated("metadata {}", `"a"`):                                                           "Service in default; terraform-argument 3:3",
 		"resource \"kubernetes_manifest\" \"a\" {\n  manifest = yamldecode(file(\"a.yaml\"))\n}": "terraform-computed 2:3; computed Terraform manifest",
 		"resource \"kubernetes_manifest\" \"a\" {\n  manifest = { kind = \"Service\" }\n}":       "object-type 1:1",
 		manifestWith(strings.Repeat("[", 5000)):                                                  "limit 5:206",

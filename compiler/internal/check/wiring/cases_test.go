@@ -55,6 +55,7 @@ func TestConflicts(t *testing.T) {
 	node := func(name string) string { return service(name, "type: NodePort, ports: [{port: 80, nodePort: 30080}]") }
 	const conflict, twice, undeclared = "error wiring/node-port-conflict", "error wiring/duplicate-service", "warning wiring/undeclared-clusters"
 	plain := service("web", "")
+	app := func(labels string) string { return selecting("web", labels, "http") + deployment("d", labels) }
 	cases{
 		"TCP and UDP in one Service": {service("a", "type: NodePort, ports: [{port: 53, nodePort: 30053}, {port: 53, nodePort: 30053, protocol: UDP}]")},
 		"TCP and UDP in two":         {node("a") + service("b", "type: NodePort, ports: [{port: 53, nodePort: 30080, protocol: UDP}]"), conflict},
@@ -82,7 +83,10 @@ func TestConflicts(t *testing.T) {
 			in("dev/web/x.yaml") + plain + in("prod/web/x.yaml") + plain + in("dev/a/x.yaml") + node("a") + in("prod/b/x.yaml") + node("b") + in("prod/c/x.yaml") + node("c"),
 			undeclared, "is already the node port of Service b",
 		},
-		"no cross-talk": {in("dev/x.yaml") + selecting("web", "app: a", "http") + deployment("a", "app: a") + in("prod/x.yaml") + selecting("web", "app: b", "grpc"), undeclared},
+		"variants in one directory":      {in("cpu.yaml") + app("app: a") + in("gpu.yaml") + app("app: a"), "warning wiring/duplicate-service"},
+		"a copy that kept the name":      {in("a.yaml") + app("app: a") + in("b.yaml") + app("app: b"), twice},
+		"variants in a declared cluster": {in("cpu.yaml prod") + app("app: a") + in("gpu.yaml prod") + app("app: a"), twice},
+		"no cross-talk":                  {in("dev/x.yaml") + selecting("web", "app: a", "http") + deployment("a", "app: a") + in("prod/x.yaml") + selecting("web", "app: b", "grpc"), undeclared},
 	}.run(t)
 }
 
@@ -153,6 +157,15 @@ func TestSelectors(t *testing.T) {
 		"worker from the same image":  {selecting("web", "app: web", "8080") + deployment("web", "app: web") + workload("Deployment", "w", "app: web", "image: web, args: [work]"), broad},
 		"each takes its own port": {service("web", "selector: {app: web}, ports: [{port: 80, targetPort: http}, {port: 81, targetPort: admin}]") +
 			deployment("web", "app: web") + workload("Deployment", "admin", "app: web", "ports: [{name: admin, containerPort: 81}]")},
+		"worker set apart by its environment": {selecting("web", "app: web", "8080") + deployment("web", "app: web") + workload("Deployment", "w", "app: web", "image: web"), broad},
+		"a job, nothing declared": {selecting("web", "app: web", "80") + workload("Deployment", "web", "app: web", "image: a") +
+			manifest("batch/v1", "Job", "j", "spec: {template: "+template("app: web", "image: a")+"}"), "takes in Job j"},
+		"declared only in another unit": {in("a/x.yaml") + selecting("web", "app: web", "8080") + workload("Deployment", "a", "app: web", "image: a") +
+			in("b/x.yaml") + deployment("b", "app: web")},
+		"UDP forgotten": {selecting("web", "app: web", "53") + workload("Deployment", "d", "app: web", "ports: [{containerPort: 53, protocol: UDP}]"), "only as UDP"},
+		"TCP beside UDP": {service("web", "selector: {app: web}, ports: [{name: t, port: 53}, {name: u, port: 53, protocol: UDP}]") +
+			workload("Deployment", "d", "app: web", "ports: [{containerPort: 53, protocol: UDP}]")},
+		"placeholder in a label":       {web + deployment("web", `app: "${APP}"`)},
 		"another kustomization's pods": {in("a/x.yaml") + web + deployment("web", "app: web") + in("b/x.yaml") + workload("Job", "j", "app: web", "image: j")},
 	}.run(t)
 }
@@ -165,6 +178,11 @@ func TestSlices(t *testing.T) {
 		"numbers may differ":    {db + slice(link, fitting+one)},
 		"protocol":              {db + slice(link, "ports: [{name: pg, port: 1, protocol: UDP}]"), "wiring/slice-port-unmatched ports[0].protocol"},
 		"no ports":              {db + slice(link, one), "the slice has no ports"},
+		"another namespace":     {service("a/db", "") + strings.Replace(slice(link, ""), "name: s,", "name: s, namespace: b,", 1), "the slice is in namespace b"},
+		"misspelt name":         {service("ledger", "") + slice("kubernetes.io/service-name: ledgre", ""), `did you mean "ledger"?`},
+		"renamed Service":       {service("qa-db", "") + slice(link, ""), `did you mean "qa-db"?`},
+		"namesake with a slice": {service("qa-db", "") + slice("kubernetes.io/service-name: qa-db", "") + slice(link, "")},
+		"Endpoints":             {db + manifest("v1", "Endpoints", "db", "subsets: [{ports: [{name: pg, port: 1}, {port: 5432}]}]"), "slice-port-unmatched subsets[0].ports[1].name"},
 		"Service out of view":   {slice(link, "ports: [{name: x, port: 1}]")},
 		"headless, no ports":    {service("db", "clusterIP: None") + slice(link, fitting+"endpoints: [{addresses: [10.0.0.1, 10.0.0.2]}]")},
 		"unknown name":          {db + slice(link, `ports: [{name: "?", port: "?"}]`)},

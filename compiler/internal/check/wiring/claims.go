@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"sync"
 
 	"github.com/svcc-dev/svcc/models"
 )
 
 // checkDefinitions reports each further definition of a Service in one place.
-func (c *cluster) checkDefinitions(services []*member) {
+func (c *cluster) checkDefinitions(services, members []*member, declared bool) {
 	type definition struct {
 		identity
 		place
@@ -19,6 +20,7 @@ func (c *cluster) checkDefinitions(services []*member) {
 	type spellings struct{ unset, set *member }
 	seen := make(map[definition]spellings, len(services))
 	namePath := models.PathOf("metadata", "name")
+	withPods := sync.OnceValue(func() map[*models.Source]bool { return sourcesWithPods(members) })
 	for _, service := range services {
 		id, known := service.identity()
 		if !known {
@@ -33,6 +35,12 @@ func (c *cluster) checkDefinitions(services []*member) {
 		if *same != nil {
 			finding.Severity, other = models.Error, *same
 			finding.Message = fmt.Sprintf("the name %q is defined twice, and whichever is applied last replaces the other", service.name)
+			if !declared && other.Source != service.Source && sameSelector(other, service) && withPods()[other.Source] && withPods()[service.Source] {
+				finding.Severity = models.Warning
+				finding.Message = fmt.Sprintf("the name %q is defined in two files that look like variants of one application; "+
+					"if both are applied, the last replaces the other", service.name)
+				finding.Help = "if only one is ever applied, give each a directory of its own or a cluster in svcc.yaml; otherwise " + finding.Help
+			}
 		} else {
 			*same = service
 			seen[definition{id, service.place}] = earlier
@@ -45,6 +53,21 @@ func (c *cluster) checkDefinitions(services []*member) {
 		finding.Related = related(other, namePath, "first defined here")
 		c.report(finding, service, namePath)
 	}
+}
+
+func sameSelector(a, b *member) bool {
+	return slices.Equal(readLabels(a.spec("selector")), readLabels(b.spec("selector")))
+}
+
+// sourcesWithPods returns the sources that hold a workload, and so can be applied by themselves.
+func sourcesWithPods(members []*member) map[*models.Source]bool {
+	sources := map[*models.Source]bool{}
+	for _, m := range members {
+		if !sources[m.Source] && (m.spec("containers").IsSet() || len(findTemplates(m.spec(), nil)) > 0) {
+			sources[m.Source] = true
+		}
+	}
+	return sources
 }
 
 // claim is a Service's hold on a node port or a cluster IP.

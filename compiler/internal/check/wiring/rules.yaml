@@ -79,7 +79,8 @@
     A Service is defined once in a package, a directory or a declared cluster.
   details: >-
     Whichever definition is applied last replaces the other. If one is in the namespace default and the other has no
-    namespace, the finding is a warning.
+    namespace, the finding is a warning. So it is for variants of one application, unless their cluster is declared:
+    two files that each hold a workload, and the Service with the same selector.
   remedy: >-
     Remove or rename one of the two.
   bad: |
@@ -198,7 +199,8 @@
     A named targetPort is declared, with the same protocol, by a selected container.
   details: >-
     A name is looked up in each pod's containers and native sidecars, and a pod without it is no backend for that
-    port. A numeric targetPort needs no declaration.
+    port. A numeric targetPort needs no declaration, and is reported only where the Service port has no protocol and
+    the containers declare the number as UDP alone.
   remedy: >-
     Use the name of a container port, or a number.
   bad: |
@@ -244,7 +246,8 @@
     A selector takes in only workloads that have the target port.
   details: >-
     One selected workload declares the port and another does not. With a numeric targetPort the second gets a share
-    of the connections, and refuses them. With a named one it is left out.
+    of the connections, and refuses them. With a named one it is left out. A Job beside a lasting workload counts
+    even if neither declares the port.
   remedy: >-
     Add a label to the selector that only the serving pods have, or declare the port.
   bad: |
@@ -311,7 +314,8 @@
   summary: >-
     Each port of an EndpointSlice has the name and protocol of a port of its Service.
   details: >-
-    kube-proxy joins the two on name and protocol. The numbers play no part.
+    kube-proxy joins the two on name and protocol. The numbers play no part. The same holds for a v1 Endpoints
+    object beside a Service with no selector.
   remedy: >-
     Give the slice's port the name and protocol of the Service's port.
   bad: |
@@ -352,7 +356,9 @@
   summary: >-
     An EndpointSlice names its Service in the label kubernetes.io/service-name.
   details: >-
-    That label is the only link between the two. A slice without it is accepted, and serves nothing.
+    That label is the only link between the two. A slice without it is accepted, and serves nothing. So does one
+    that is in another namespace than its Service, or misspells its name; these are reported when a Service beside
+    the slice has neither a selector nor a slice.
   remedy: >-
     Set the label to the name of the Service.
   bad: |

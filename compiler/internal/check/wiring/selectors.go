@@ -35,6 +35,7 @@ func (c *cluster) checkSelectors(services, members []*member) {
 			selections[key] = selected
 		}
 		switch {
+		case c.UnreadPods[service.unit]:
 		case len(selected.pods) == 0:
 			c.reportUnmatched(w, service, selector, whole)
 		case whole || !exists(w.operators.within("", service.namespace, service.place)):

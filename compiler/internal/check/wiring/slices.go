@@ -34,6 +34,7 @@ func (c *cluster) checkSlice(slice *member) {
 		c.reportUnlinkedSlice(slice, labels)
 		return
 	}
+	c.checkSliceLink(slice, name)
 	c.checkSlicePortNames(slice, name)
 	c.checkAddressType(slice, name)
 	c.checkFurtherAddresses(slice, name)
@@ -88,23 +89,28 @@ func (c *cluster) checkSlicePortNumbers(slice *member) {
 	}
 }
 
-// checkSlicePortNames joins ports as kube-proxy does, on name and protocol.
 func (c *cluster) checkSlicePortNames(slice *member, serviceName string) {
-	report := func(service *member, message string, path models.Path) {
-		c.report(models.Finding{
-			Rule: "wiring/slice-port-unmatched", Severity: models.Warning, Message: message,
-			Help:    "give the slice a port with the name and protocol of a Service port: " + listPorts(c.portsOf(service).list),
-			Related: related(service, models.PathOf("spec", "ports"), "the ports of %s", service.Ref()),
-		}, slice, path)
-	}
 	ports := slice.Root.Get("ports")
 	if len(ports.Elements()) == 0 && !isOpen(ports, models.KindList) && len(slice.Root.Get("endpoints").Elements()) > 0 {
 		proxied := func(service *member) bool { return c.portsOf(service) != nil && c.isProxied(service) }
 		if service := c.culprit(slice, slice.namespace, serviceName, proxied); service != nil {
-			report(service, fmt.Sprintf("the slice has no ports, so %s gets no backends from it", service.Ref()), models.PathOf("ports"))
+			c.reportSlicePort(slice, service, fmt.Sprintf("the slice has no ports, so %s gets no backends from it", service.Ref()), models.PathOf("ports"))
 		}
 	}
-	for i, value := range ports.Elements() {
+	c.checkPortNames(slice, serviceName, models.PathOf("ports"))
+}
+
+func (c *cluster) reportSlicePort(slice, service *member, message string, path models.Path) {
+	c.report(models.Finding{
+		Rule: "wiring/slice-port-unmatched", Severity: models.Warning, Message: message,
+		Help:    "give it a port with the name and protocol of a Service port: " + listPorts(c.portsOf(service).list),
+		Related: related(service, models.PathOf("spec", "ports"), "the ports of %s", service.Ref()),
+	}, slice, path)
+}
+
+// checkPortNames joins a list of ports as kube-proxy does, on name and protocol.
+func (c *cluster) checkPortNames(slice *member, serviceName string, list models.Path) {
+	for i, value := range slice.Root.At(list).Elements() {
 		p, known := readPort(value, "port")
 		if !known {
 			continue
@@ -122,7 +128,7 @@ func (c *cluster) checkSlicePortNames(slice *member, serviceName string) {
 				field = "protocol"
 			}
 		}
-		report(service, fmt.Sprintf("slice port %s matches no port of %s by %s, so it supplies no backends", p, service.Ref(), field),
-			models.PathOf("ports").Index(i).Key(field))
+		c.reportSlicePort(slice, service, fmt.Sprintf("port %s matches no port of %s by %s, so it supplies no backends", p, service.Ref(), field),
+			list.Index(i).Key(field))
 	}
 }

@@ -19,8 +19,11 @@ type selection struct {
 	// named lists the named ports in order.
 	named     []port
 	openPorts bool
-	strays    map[strayQuery]*pod
+	strays    map[strayQuery]stray
 }
+
+// stray is a selected pod that does not serve a target, and one that does.
+type stray struct{ pod, server *pod }
 
 type strayQuery struct {
 	unit, targets string
@@ -39,7 +42,7 @@ func newSelection(pods []*pod) *selection {
 		}
 	}
 	if len(pods) > 1 {
-		s.byUnit, s.strays = map[string][]*pod{}, map[strayQuery]*pod{}
+		s.byUnit, s.strays = map[string][]*pod{}, map[strayQuery]stray{}
 		for _, p := range pods {
 			s.byUnit[p.unit] = append(s.byUnit[p.unit], p)
 		}
@@ -77,19 +80,36 @@ func (c *cluster) checkTargetPorts(service *member, selected *selection, whole b
 	}
 	lookForStrays := whole && len(selected.pods) > 1
 	for i, target := range targets {
-		declarer := selected.declarers[target]
-		switch {
-		case declarer == nil:
-			if target.name != "" && !selected.openPorts && !isInjectedPort(target.name) {
-				c.reportUndeclared(service, selected, target, models.PathOf("spec", "ports").Index(i).Key("targetPort"))
+		path := models.PathOf("spec", "ports").Index(i)
+		if selected.declarers[target] == nil && !selected.openPorts {
+			if target.name != "" && !isInjectedPort(target.name) {
+				c.reportUndeclared(service, selected, target, path.Key("targetPort"))
 			}
-		case lookForStrays && (target.name != "" || !service.isHeadless()):
-			if stray := selected.stray(service, target, targets); stray != nil {
-				c.reportStray(service, stray, declarer, target)
+			c.checkDatagramTarget(service, selected, target, targets, path)
+		}
+		if lookForStrays && (target.name != "" || target.number != 0 && !service.isHeadless()) {
+			if found := selected.stray(service, target, targets); found.pod != nil {
+				c.reportStray(service, found, target)
 				lookForStrays = false
 			}
 		}
 	}
+}
+
+// checkDatagramTarget reports a port that is TCP by default while the pods say
+// UDP. The reverse is common and harmless, since containers need declare nothing.
+func (c *cluster) checkDatagramTarget(service *member, selected *selection, target port, targets []port, path models.Path) {
+	datagram := port{number: target.number, protocol: "UDP"}
+	declarer := selected.declarers[datagram]
+	if target.number == 0 || declarer == nil || service.Root.At(path).Get("protocol").IsSet() || service.isHeadless() || slices.Contains(targets, datagram) {
+		return
+	}
+	c.report(models.Finding{
+		Rule: "wiring/target-port-undeclared", Severity: models.Warning,
+		Message: fmt.Sprintf("this port has no protocol, which means TCP, but %s declares port %d only as UDP", declarer.Ref(), target.number),
+		Help:    "set protocol to UDP, or to TCP if the pods listen on that too",
+		Related: related(declarer.member, declarer.path.Key("spec", "containers"), "the containers of %s", declarer.Ref()),
+	}, service, path.Key("protocol"))
 }
 
 func (c *cluster) reportUndeclared(service *member, selected *selection, target port, path models.Path) {
@@ -123,46 +143,60 @@ func (c *cluster) reportUndeclared(service *member, selected *selection, target 
 	c.report(finding, service, path)
 }
 
-// stray returns a selected pod that does not serve a target which another does.
-func (s *selection) stray(service *member, target port, targets []port) *pod {
+// stray finds a selected pod that does not serve a target which another does.
+func (s *selection) stray(service *member, target port, targets []port) stray {
 	pods, query := s.pods, strayQuery{targets: fmt.Sprint(targets), target: target}
 	// Without namespaces, other units may well go to other namespaces.
 	if service.namespace == "" {
 		pods, query.unit = s.byUnit[service.unit], service.unit
 	}
-	stray, found := s.strays[query]
-	if found {
-		return stray
+	found, known := s.strays[query]
+	if !known {
+		found = findStray(service, pods, target, targets)
+		s.strays[query] = found
 	}
-	declarer := s.declarers[target]
+	return found
+}
+
+func findStray(service *member, pods []*pod, target port, targets []port) stray {
+	i := slices.IndexFunc(pods, func(p *pod) bool { return p.declares(target) })
+	declared := i >= 0
+	if !declared && target.name == "" {
+		// With nothing declared, only a Job beside a lasting workload is plainly astray.
+		i = slices.IndexFunc(pods, func(p *pod) bool { return !p.isBatch() })
+	}
+	if i < 0 {
+		return stray{}
+	}
+	server := pods[i]
 	for _, p := range pods {
 		replicas, counted := p.spec("replicas").Int64()
-		if p.openPorts || p.declares(target) || p.isControlled() || p.mayNotExist() || counted && replicas == 0 ||
+		if p.openPorts || p.declares(target) || p.isControlled() || p.mayNotExist() || counted && replicas == 0 || !declared && !p.isBatch() ||
 			orDefault(p.namespace) != orDefault(service.namespace) && p.unit != service.unit {
 			continue
 		}
-		// Names let workloads share a Service, each taking its own ports. A number needs
-		// no declaration, so a second copy of the same program is taken to listen too.
+		// Names let workloads share a Service, each taking its own ports. A number needs no
+		// declaration, so another version of the program, or a variant of the workload, is taken to listen too.
 		if target.name != "" && slices.ContainsFunc(targets, p.declares) ||
-			target.name == "" && len(p.ports) == 0 && p.program == declarer.program && p.Kind() == declarer.Kind() {
+			target.name == "" && len(p.ports) == 0 && p.program == server.program && p.Kind() == server.Kind() && (p.image != server.image || p.name == server.name) {
 			continue
 		}
-		stray = p
-		break
+		return stray{p, server}
 	}
-	s.strays[query] = stray
-	return stray
+	return stray{}
 }
 
-func (c *cluster) reportStray(service *member, stray, declarer *pod, target port) {
-	lack := fmt.Sprintf("port %d as %s does, yet gets a share of its traffic", target.number, declarer.Ref())
+func (c *cluster) reportStray(service *member, found stray, target port) {
+	lack := fmt.Sprintf("port %d as %s does, yet gets a share of its traffic", target.number, found.server.Ref())
 	if target.name != "" {
-		lack = fmt.Sprintf("a port named %q as %s does", target.name, declarer.Ref())
+		lack = fmt.Sprintf("a port named %q as %s does", target.name, found.server.Ref())
+	} else if !found.server.declares(target) {
+		lack = fmt.Sprintf("port %d, yet shares the traffic of %s while it runs", target.number, found.server.Ref())
 	}
 	c.report(models.Finding{
 		Rule: "wiring/selector-too-broad", Severity: models.Warning,
-		Message: fmt.Sprintf("the selector also takes in %s, which does not declare %s", stray.Ref(), lack),
+		Message: fmt.Sprintf("the selector also takes in %s, which does not declare %s", found.pod.Ref(), lack),
 		Help:    "add a label to the selector that only the serving pods have, or declare the port if these pods serve it too",
-		Related: related(stray.member, stray.path.Key("metadata", "labels"), "the pod labels of %s", stray.Ref()),
+		Related: related(found.pod.member, found.pod.path.Key("metadata", "labels"), "the pod labels of %s", found.pod.Ref()),
 	}, service, models.PathOf("spec", "selector"))
 }

@@ -7,6 +7,7 @@ package wiring
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/svcc-dev/svcc/models"
 )
@@ -17,6 +18,9 @@ type Options struct {
 	// Services are already renamed but references to them are not. A reference
 	// that may mean a renamed Service is then not followed.
 	StaleReferences bool
+	// UnreadPods holds the units with a workload that could not be read, which
+	// any selector there may be meant for.
+	UnreadPods map[string]bool
 }
 
 // Check judges all the objects of a run, each cluster by itself.
@@ -42,6 +46,7 @@ func Check(objects []*models.Object, options Options) []models.Finding {
 
 // cluster is the state of one cluster's check.
 type cluster struct {
+	Options
 	services index[*member]
 	// servicesByUnit is keyed by unit and name.
 	servicesByUnit map[[2]string][]*member
@@ -52,12 +57,15 @@ type cluster struct {
 	formerNames map[string]bool
 	// addresses holds the endpoint addresses seen so far, for each group of slices that serve as one.
 	addresses map[sliceGroup]map[endpointKey]addressAt
-	reported  map[verdict]bool
-	findings  []models.Finding
+	// unserved holds, by unit, the Services that wait for a slice and have none.
+	unserved func() index[*member]
+	reported map[verdict]bool
+	findings []models.Finding
 }
 
 func checkCluster(objects []*models.Object, declared bool, options Options) []models.Finding {
 	c := &cluster{
+		Options:  options,
 		services: index[*member]{}, servicesByUnit: map[[2]string][]*member{}, portTables: map[*member]*portTable{},
 		patched: map[models.Ref]bool{}, formerNames: map[string]bool{},
 		addresses: map[sliceGroup]map[endpointKey]addressAt{}, reported: map[verdict]bool{},
@@ -84,15 +92,18 @@ func checkCluster(objects []*models.Object, declared bool, options Options) []mo
 			}
 		}
 	}
-	c.checkDefinitions(services)
+	c.checkDefinitions(services, members, declared)
 	c.checkClaims(services)
 	c.checkSelectors(services, members)
+	c.unserved = sync.OnceValue(func() index[*member] { return unservedServices(services, members) })
 	for _, m := range members {
 		switch {
 		case m.IsService():
 			c.checkExternalName(m)
 		case m.IsEndpointSlice():
 			c.checkSlice(m)
+		case m.isEndpoints():
+			c.checkEndpointsPorts(m)
 		case !m.isPatch() && !c.isPatched(m):
 			c.checkBackends(m)
 		}

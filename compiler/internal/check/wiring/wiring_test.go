@@ -119,7 +119,7 @@ func TestReportedCases(t *testing.T) {
 		"22": {"error wiring/node-port-conflict spec.ports[0].nodePort: node port 30510 is already the node port of Service default/ledger"},
 		"23": {`named "web", so this port has no backends; did you mean "http"?`},
 		"24": {"the nearest is Deployment ledger, whose pods have `component: server`"},
-		"26": {`slice port "pg" (5432/TCP) matches no port of Service legacy-db`},
+		"26": {`port "pg" (5432/TCP) matches no port of Service legacy-db`},
 		"27": {"warning wiring/external-name-ip"},
 	}
 	for name, objects := range readShared(t, "reports/*/input.yaml") {

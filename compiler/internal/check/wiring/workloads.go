@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // maxTemplateDepth is how far below spec a pod template is looked for. A
@@ -22,7 +23,7 @@ type pod struct {
 	// openPorts marks a pod that may have more ports than it shows.
 	openPorts bool
 	// program is the first container's image, command and arguments, less the image's version.
-	program string
+	program, image string
 }
 
 // workloads indexes a cluster's pods, and whatever else may make pods.
@@ -115,7 +116,7 @@ func (w *workloads) addPod(m *member, path models.Path, patched bool) {
 		return
 	}
 	for _, field := range labels.Entries() {
-		if field.Value.Is(models.KindUnknown) {
+		if field.Value.Is(models.KindUnknown) || text.HasPlaceholder(field.Value.Str()) {
 			w.openKeys[field.Key] = true
 		}
 	}
@@ -150,10 +151,14 @@ func (p *pod) readContainers(spec *models.Value) {
 		if i == 0 {
 			name := image.Str()[strings.LastIndex(image.Str(), "/")+1:]
 			name = name[:strings.IndexAny(name+":", ":@")]
+			p.image = image.Str()
 			p.program = name + container.Get("command").JSON() + container.Get("args").JSON()
 		}
 	}
 }
+
+// isBatch reports whether the pod runs to completion.
+func (p *pod) isBatch() bool { return p.Group() == "batch" }
 
 // lookup returns the index in which the pods with all the labels are found, and their key.
 func (w *workloads) lookup(selector labelSet) (index[*pod], string) {

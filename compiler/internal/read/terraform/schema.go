@@ -26,7 +26,7 @@ type field struct {
 type resourceKind struct {
 	apiVersion, kind string
 	fields           []field
-	// outline marks a workload, of which the fields are only those that a Service can refer to.
+	// outline marks a workload or an Ingress, of which the fields are only those that tie it to a Service.
 	outline bool
 }
 
@@ -97,7 +97,11 @@ var resourceKinds = sync.OnceValue(func() map[string]resourceKind {
 	container := []field{str("name"), str("restart_policy"), blocks("port", str("name"), integer("container_port"), str("protocol"))}
 	pod := []field{metadata, block("spec", blocks("container", container...), blocks("init_container", container...))}
 	controller := []field{metadata, block("spec", block("template", pod...))}
+	backend := []field{block("service", str("name"), block("port", str("name"), integer("number"))), str("service_name"), argument("service_port", models.AsIntOrString)}
+	ingress := []field{metadata, block("spec", block("default_backend", backend...), block("backend", backend...),
+		blocks("rule", block("http", blocks("path", block("backend", backend...)))))}
 	return map[string]resourceKind{
+		"kubernetes_ingress":                {"networking.k8s.io/v1", "Ingress", ingress, true},
 		"kubernetes_service":                {"v1", "Service", service, false},
 		"kubernetes_endpoint_slice":         {"discovery.k8s.io/v1", "EndpointSlice", slice, false},
 		"kubernetes_pod":                    {"v1", "Pod", pod, true},

@@ -28,8 +28,8 @@ type Resource struct {
 	Repeat *models.Value
 	// Provider names the provider configuration if it is not the default one.
 	Provider string
-	// Partial marks an override, and a workload, of which only what a Service
-	// can refer to is read.
+	// Partial marks an override, and a workload or an Ingress, of which only
+	// what ties it to a Service is read.
 	Partial bool
 	// Comments holds those in the block and those since the block before it.
 	Comments []Comment
