@@ -37,10 +37,22 @@ func Explain(topic string) (string, error) {
 		explainAnnotation(&out, entry)
 	}
 	if out.Len() == 0 {
+		if meant := endingIn(topic, known); len(meant) == 1 {
+			return Explain(meant[0])
+		} else if len(meant) > 1 {
+			return "", fmt.Errorf("%q may mean any of %s", topic, strings.Join(meant, ", "))
+		}
 		return "", fmt.Errorf("no rule, group or annotation is called %q%s", topic,
 			cmp.Or(text.DidYouMean(topic, known), "; `svcc explain` lists them"))
 	}
 	return strings.TrimRight(out.String(), "\n") + "\n", nil
+}
+
+// endingIn returns the rule ids and annotation keys that are the name with a prefix.
+func endingIn(name string, known []string) []string {
+	meant := slices.DeleteFunc(slices.Clone(known), func(full string) bool { return !strings.HasSuffix(full, "/"+name) })
+	slices.Sort(meant)
+	return slices.Compact(meant)
 }
 
 func explainGroup(out *strings.Builder, group Group) {

@@ -11,6 +11,13 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
+func TestAHostnameIsNoURL(t *testing.T) {
+	expect(t, map[string][]string{"dns/bad-value": {
+		"external-dns.kubernetes.io/hostname: https://a.example",
+		"external-dns.alpha.kubernetes.io/hostname: a.example b.example",
+	}})
+}
+
 func TestChecks(t *testing.T) {
 	const neg, backend, protocols = "cloud.google.com/neg: ", "cloud.google.com/backend-config: ", "cloud.google.com/app-protocols: "
 	expect(t, map[string][]string{
@@ -23,6 +30,9 @@ func TestChecks(t *testing.T) {
 			"networking.gke.io/weighted-load-balancing: pods-per-node; spec.externalTrafficPolicy: Local",
 			"patch; networking.gke.io/weighted-load-balancing: pods-per-node",
 			"kubernetes.io/ingress.class: nginx",
+			"metallb.io/loadBalancerIPs: '${ADDRESS}'; external-dns.kubernetes.io/ttl: '{{ .ttl }}'",
+			gkeTypeKey + ": $SCHEME",
+			"external-dns.kubernetes.io/hostname: '*.a.example., b.example'",
 			lbcByClass + "~aws-load-balancer-listener-attributes.TCP-80: tcp.idle_timeout.seconds=400",
 			lbcByClass + "~aws-load-balancer-healthcheck-port: http; ~aws-load-balancer-healthcheck-protocol: HTTP",
 			lbcByClass + `~aws-load-balancer-additional-resource-tags: 'teams=a\,b,env=prod'`,

@@ -55,7 +55,7 @@ func (f form) accepts(value string) bool {
 	case "ipv4", "ipv6":
 		address, err := netip.ParseAddr(value)
 		return value == "" || err == nil && address.Is4() == (f.kind == "ipv4")
-	case "ip-list", "cidr-list", "kv-list":
+	case "ip-list", "cidr-list", "kv-list", "host-list":
 		return !slices.ContainsFunc(splitList(value), func(item string) bool { return !f.acceptsItem(item) })
 	case "json":
 		return json.Valid([]byte(value))
@@ -68,6 +68,8 @@ func (f form) acceptsItem(item string) bool {
 	case "ip-list":
 		_, err := netip.ParseAddr(item)
 		return err == nil
+	case "host-list":
+		return !strings.ContainsAny(item, ":/; \t\n") && !strings.Contains(item, "..")
 	case "cidr-list":
 		_, err := netip.ParsePrefix(item)
 		return err == nil
@@ -135,6 +137,8 @@ func (f form) String() string {
 		return "ranges such as 10.0.0.0/8, separated by commas"
 	case "kv-list":
 		return "key=value pairs, separated by commas"
+	case "host-list":
+		return "DNS names with no scheme, port or path, separated by commas"
 	case "port-list":
 		return "names or numbers of Service ports, separated by commas"
 	case "string-list":

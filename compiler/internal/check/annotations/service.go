@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // presence is how much the source tells about a setting.
@@ -15,7 +16,7 @@ const (
 	absent presence = iota
 	// unstated is left out of a patch, so the live object may well have it.
 	unstated
-	// opaque is a variable, or a value of the wrong type.
+	// opaque is a variable, a placeholder, or a value of the wrong type.
 	opaque
 	known
 )
@@ -134,7 +135,7 @@ func (s *service) presenceIn(parent *models.Value) presence {
 
 func (s *service) read(in, key string, value *models.Value) setting {
 	// The API server stores a null in a map of strings as "".
-	if value.Is(models.KindString) || value.Is(models.KindNull) {
+	if value.Is(models.KindString) && !text.HasPlaceholder(value.Text) || value.Is(models.KindNull) {
 		return setting{in, key, value.Str(), known}
 	}
 	return setting{in, key, "", opaque}
