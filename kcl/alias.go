@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
@@ -52,6 +53,28 @@ func declarationsOf(source []byte) declarations {
 		}
 	}
 	return found
+}
+
+// addedAttributes returns the names that are declared or assigned in a schema
+// that has a base, or in a mixin.
+func (p *program) addedAttributes() []string {
+	names := map[string]bool{}
+	for _, file := range p.inputs.Files {
+		source := file.Content
+		starts := append(slices.Collect(topLevelStatements(source)), len(source))
+		for i, start := range starts[:len(starts)-1] {
+			keyword, header := string(source[start:nameEnd(source, start)]), source[start:lineEnd(source, start)]
+			if keyword != "mixin" && (keyword != "schema" || !bytes.ContainsAny(header, "([") && !bytes.Contains(header, []byte("Mixin"))) {
+				continue
+			}
+			for at, word := range allWords(source[:starts[i+1]], start) {
+				if rest := bytes.TrimLeft(source[at+len(word):], "\"'? \t|+"); len(rest) > 0 && (rest[0] == ':' || rest[0] == '=') {
+					names[strings.TrimPrefix(string(word), "$")] = true
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
 }
 
 // inheritedAliases reports schemas whose base is a type alias. KCL accepts them

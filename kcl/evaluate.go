@@ -23,8 +23,9 @@ type Evaluation struct {
 	Untyped string
 	// Streamed is set when Output may come straight from manifests.yaml_stream.
 	Streamed bool
-	// DeclaresSchemas is set when the program may have subclasses of ours.
-	DeclaresSchemas bool
+	// AddedAttributes holds at least the names that the program's subclasses and
+	// mixins declare.
+	AddedAttributes []string
 	// KonfigServices names the program's subclasses of a real konfig's Service.
 	KonfigServices []string
 	// Printed is what print() wrote.
@@ -105,11 +106,14 @@ func (r *response) succeeded() bool {
 func (p *program) success(ctx context.Context, a attempt, reply *response) (*Evaluation, error) {
 	evaluation := &Evaluation{
 		Output: reply.Output, Printed: reply.Printed,
-		Streamed: p.streams && !a.captured, DeclaresSchemas: p.declaresSchemas,
-		Findings: p.inheritedAliases(),
+		Streamed: p.streams && !a.captured,
+		Findings: append(p.inheritedAliases(), p.unquotedHeadless()...),
 	}
 	if p.declaresSchemas {
 		evaluation.KonfigServices = konfigServiceSchemas(p.inputs)
+		if strings.Contains(reply.Output, `"`+markerKey+`"`) {
+			evaluation.AddedAttributes = p.addedAttributes()
+		}
 	}
 	if p.mayWriteTypeKey && strings.Contains(reply.Output, `"`+typeKey+`"`) {
 		a.untyped = true

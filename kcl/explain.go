@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -85,6 +86,7 @@ func (p *program) compileFindings(rendered string) []models.Finding {
 		}
 		rule, help := p.classify(&d)
 		finding := p.findingOf(rule, d.labels, help)
+		p.improve(&finding)
 		place := finding.Position
 		if d.isSyntax() {
 			// After its first error in a file, the parser is guessing.
@@ -104,6 +106,25 @@ func (p *program) compileFindings(rendered string) []models.Finding {
 		findings = append(findings, p.findingOf(ruleCompile, []label{{message: message}}, "check the package's files, its imports and any -O expressions"))
 	}
 	return findings
+}
+
+// improve rewords the compile errors whose cause KCL does not point at.
+func (p *program) improve(finding *models.Finding) {
+	if finding.Line == 0 {
+		for _, override := range p.pkg.Overrides {
+			if path, value, _ := strings.Cut(override, "="); strings.Contains(finding.Message, "name '"+value+"' is not defined") {
+				finding.Message = fmt.Sprintf("the override %s reads %s as a name, which is not defined", override, value)
+				finding.Help = fmt.Sprintf(`put a string in quotes, as in -O '%s="%s"'`, path, value)
+			}
+		}
+		return
+	}
+	// In annotations = {example.com/team = "a"}, KCL sees a path and a division.
+	key := p.keyAt(finding.Position)
+	isUndefined := strings.HasPrefix(finding.Message, "name '") && strings.Contains(key, "/")
+	if isUndefined || strings.HasPrefix(finding.Message, "expected str, got {") && strings.Contains(key, ".") && !strings.ContainsAny(key, `"'`) {
+		finding.Help = "put a key that has dots, slashes or hyphens in quotes, as in " + strconv.Quote(key)
+	}
 }
 
 // repeatsForContainer recognises the second error that KCL gives for a wrong
@@ -170,6 +191,12 @@ func typeHelp(message string) string {
 	switch {
 	case strings.HasPrefix(message, "expected int, got str"):
 		return "write the number without quotes, or convert it with int()"
+	case strings.HasPrefix(message, "expected ServicePort, got"), strings.HasPrefix(message, "expected [ServicePort], got"):
+		return "write ports as a list of dicts, as in ports = [{port = 80}]"
+	case strings.HasPrefix(message, "expected int, got float"):
+		return "write a whole number; divide with //, or convert it with int()"
+	case strings.HasPrefix(message, "expected int, got number_multiplier"):
+		return "write the number without a unit, or convert it with int()"
 	case strings.HasPrefix(message, "expected str, got"):
 		return "put the value in quotes, or convert it with str()"
 	case strings.HasPrefix(message, "expected bool, got"):
@@ -215,6 +242,8 @@ func unknownAttribute(attribute, schema string, candidates []string) (message, h
 	} else {
 		candidates = append(candidates, embeddedModule().schemas["Service"].attributeNames()...)
 	}
+	// The schema may be a namesake of ours that lacks the attribute.
+	candidates = slices.DeleteFunc(candidates, func(name string) bool { return name == attribute })
 	message = fmt.Sprintf("%s has no attribute %q", schema, attribute)
 	if schema == "Service" && slices.Contains([]string{"apiVersion", "kind", "metadata", "spec"}, attribute) {
 		return message, "leave out apiVersion and kind, and write the fields of metadata and spec directly in the Service"

@@ -183,6 +183,7 @@ const (
 	formFull formKind = iota
 	formLean
 	formLoose
+	formAnyPort
 	formKonfigShim
 )
 
@@ -215,6 +216,8 @@ func (p *Pool) unpack(form moduleForm) unpackedModule {
 			files = module.leanForm(form.attributes)
 		case formLoose:
 			files = module.looseForm()
+		case formAnyPort:
+			files = module.anyPortForm()
 		case formKonfigShim:
 			files = konfigShim(form.path)
 		}

@@ -169,7 +169,9 @@ func (p *program) attempts() []attempt {
 	reference := attempt{sources: p.sources}
 	var attempts []attempt
 	first := p.preferred(moduleForm{kind: formLean, attributes: p.attributes})
-	if !p.needsFullSchema && p.ownCopy == "" {
+	if p.namesOtherPort && slices.ContainsFunc(p.inputs.Imports, func(found Import) bool { return strings.HasSuffix(found.Path, "core.v1") }) {
+		reference.form.kind = formAnyPort
+	} else if !p.needsFullSchema && p.ownCopy == "" {
 		attempts = append(attempts, first)
 	}
 	if first.captured {

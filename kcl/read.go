@@ -112,6 +112,8 @@ func (r *reader) visit(value *models.Value) {
 	switch {
 	case isList(value):
 		r.visit(value.Get("items"))
+	case len(value.Fields) == 2 && hasTypeMeta(value) && value.Get("kind").Str() != "Service":
+		// It only names a kind, for a reference or for spreading into objects.
 	case isManifest(value):
 		r.dropPrivateAttributes(value)
 		r.Objects = append(r.Objects, &models.Object{Root: value, Source: r.pkg.Source})

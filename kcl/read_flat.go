@@ -3,6 +3,7 @@ package kcl
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/svcc-dev/svcc/models"
 )
@@ -48,9 +49,12 @@ func (r *reader) attributesOf(instance *models.Value, marker string) *models.Val
 		switch {
 		case isPrivate(field.Key) || !field.Value.IsSet():
 		case schema.has(field.Key):
-			r.dropUnset(field.Value, schema.attributes[schema.index[field.Key]])
+			attribute := schema.attributes[schema.index[field.Key]]
+			r.reportNones(field, attribute, strings.HasSuffix(instance.Get(markerKey).Str(), "Patch"))
+			field.Value = withoutNoneItems(field.Value)
+			r.dropUnset(field.Value, attribute)
 			flat.Fields = append(flat.Fields, field)
-		case !r.evaluation.DeclaresSchemas || r.types[instance] == moduleName+"."+marker:
+		case !r.isOfSubclass(field.Key) || r.types[instance] == moduleName+"."+marker:
 			// No subclass explains it: a dict spread from an instance took it unchecked.
 			message, help := unknownAttribute(field.Key, marker, nil)
 			r.report(field.Value, ruleUnknownAttribute, models.Error, message, help)
@@ -58,6 +62,13 @@ func (r *reader) attributesOf(instance *models.Value, marker string) *models.Val
 	}
 	slices.SortFunc(flat.Fields, func(a, b models.Field) int { return schema.index[a.Key] - schema.index[b.Key] })
 	return flat
+}
+
+// isOfSubclass reports whether some subclass or mixin may declare the attribute.
+func (r *reader) isOfSubclass(attribute string) bool {
+	// A quoted name such as "max-age" is known by its last word.
+	words := strings.FieldsFunc(attribute, func(c rune) bool { return c < utf8.RuneSelf && !isNameByte(byte(c)) })
+	return len(words) > 0 && slices.Contains(r.evaluation.AddedAttributes, words[len(words)-1])
 }
 
 // dropUnset takes None for unset in the nested schemas of an attribute, and

@@ -47,6 +47,11 @@ func (r *reader) visitProgram(root *models.Value) {
 	for _, value := range bare {
 		r.visit(value)
 	}
+	if isManifest(variables) && !isList(variables) && variables.Get("metadata") == nil &&
+		slices.ContainsFunc(variables.Fields, func(field models.Field) bool { return holdsObject(field.Value) }) {
+		// Here apiVersion and kind are only constants for the objects beside them.
+		variables.Delete("apiVersion")
+	}
 	if isObject(variables) {
 		// The variables make up an object. Those that hold others are not part of it.
 		variables.Fields = slices.DeleteFunc(variables.Fields, func(field models.Field) bool {
@@ -64,7 +69,13 @@ func (r *reader) visitProgram(root *models.Value) {
 func isObject(value *models.Value) bool { return value.Get(markerKey) != nil || isManifest(value) }
 
 func holdsObject(value *models.Value) bool {
-	return isObject(value) || slices.ContainsFunc(value.Items, isObject)
+	return isObject(value) || slices.ContainsFunc(value.Items, isObject) || holdsInstance(value)
+}
+
+// holdsInstance reports whether one of our schemas has an instance at any depth.
+func holdsInstance(value *models.Value) bool {
+	return value.Get(markerKey) != nil || slices.ContainsFunc(value.Items, holdsInstance) ||
+		slices.ContainsFunc(value.Fields, func(field models.Field) bool { return holdsInstance(field.Value) })
 }
 
 // reportMerged reports bare expressions that KCL would merge into one object.

@@ -13,7 +13,7 @@ func TestReadFindsObjects(t *testing.T) {
 	const configMap = `apiVersion = "v1", kind = "ConfigMap"`
 	pool := testPool(t, PoolOptions{})
 	for _, test := range []struct{ name, source, want string }{
-		{"flat attributes", `s = svcc.Service {ports = [{port = 80, name = None, targetPort = "80"}], type = "NodePort", name = "a", clusterIP = None, labels = {}}`,
+		{"flat attributes", `s = svcc.Service {ports = [{port = 80, name = None, targetPort = "80"}], type = "NodePort", name = "a", externalName = None, labels = {}}`,
 			"{Service metadata:{name:a,labels:{}},spec:{type:NodePort,ports:[{port:80,targetPort:80}]}}"},
 		{"targets", `s = svcc.Service {name = "a", gke = {internal = False, subnet = None}}`, a + " + {gke:{internal:false}}"},
 		{"nested, private and repeated", "_p = svcc.Service {name = \"p\"}\nx = svcc.Service {name = \"a\"}\ny = {l = [[x, svcc.Service {name = \"b\"}]], _q = _p}", a + "\n" + b},
@@ -21,6 +21,19 @@ func TestReadFindsObjects(t *testing.T) {
 		{"spread into a dict", "_s = svcc.Service {name = \"a\"}\nd = {**_s, name = \"b\"}", b},
 		{"misspelt in a spread", "_s = svcc.Service {name = \"a\"}\nd = {**_s, namespce = \"b\"}",
 			a + "\n" + `main.k:4:12 error kcl/unknown-attribute: Service has no attribute "namespce"; did you mean "namespace"?`},
+		{"misspelt in a spread of a subclass", "schema Web(svcc.Service):\n    \"max-age\"?: int\n    $type = \"ClusterIP\"\n    if True: tier = 1\n" +
+			"_s = Web {name = \"a\", \"max-age\" = 1}\nd = {**_s, namespce = \"b\"}",
+			"{Service metadata:{name:a},spec:{type:ClusterIP}}\n" + `main.k:8:12 error kcl/unknown-attribute: Service has no attribute "namespce"; did you mean "namespace"?`},
+		{"None for headless", "s = svcc.Service {name = \"a\", clusterIP = None}\nt = svcc.Service {name = \"b\", clusterIP = None if True else \"None\"}",
+			a + "\n" + b + "\nmain.k:3:31 warning kcl/misplaced-none: clusterIP = None leaves clusterIP unset, so the Service is not headless"},
+		{"None in a selector", `s = svcc.Service {name = "a", selector.app = option("app")}`, "{Service metadata:{name:a},spec:{selector:{app:null}}}\n" +
+			"main.k:3:31 warning kcl/misplaced-none: selector.app is None, which some tools drop and others apply as an empty string"},
+		{"None in a patch", `s = svcc.ServicePatch {name = "a", labels.old = None}`, "{Service metadata:{name:a,labels:{old:null}}} partial"},
+		{"None in a list", `s = svcc.Service {name = "a", ports = [{port = 80}, None]}`,
+			"{Service metadata:{name:a},spec:{ports:[{port:80}]}}\nmain.k:3:53 error kcl/misplaced-none: ports[1] is None"},
+		{"constants for objects", "apiVersion = \"v1\"\nkind = \"Service\"\ns = {apiVersion = apiVersion, kind = kind, metadata.name = \"a\"}", a},
+		{"instances beside an object's variables", "apiVersion = \"v1\"\nkind = \"Service\"\nmetadata = {name = \"b\"}\nmore = {x = svcc.Service {name = \"a\"}}", a + "\n" + b},
+		{"a kind's name is no object", `target = {apiVersion = "apps/v1", kind = "Deployment"}`, ""},
 		{"computed attribute", `s = svcc.Service {name = "a", **{"${k}IP" = "None" for k in ["cluster"]}}`, "{Service metadata:{name:a},spec:{clusterIP:None}}"},
 		{"Services", `every = svcc.Services {services = {a = {}, other = {name = "b"}}}`, a + "\n" + b},
 		{"patch and slice", "p = svcc.ServicePatch {name = \"a\"}\ne = svcc.EndpointSlice {name = \"e\", addressType = \"IPv4\", endpoints = [{zone = None}]}",
@@ -153,7 +166,7 @@ func TestLeanFormGivesTheSameObjects(t *testing.T) {
 			if err != nil || !reply.succeeded() {
 				t.Fatalf("%s: %v %+v", source, err, reply)
 			}
-			results = append(results, pkg.Read(&Evaluation{Output: reply.Output, DeclaresSchemas: true}))
+			results = append(results, pkg.Read(&Evaluation{Output: reply.Output}))
 		}
 		lean, full := results[0].Objects, results[1].Objects
 		if len(full) == 0 || len(lean) != len(full) {

@@ -114,7 +114,8 @@ func (p *program) namesDirectory(evaluation *Evaluation) bool {
 func (p *program) encodeEvaluation(e *Evaluation) []byte {
 	w := make(wireWriter, 0, len(e.Output)+64)
 	w.strings(e.Output, e.Untyped, e.Printed)
-	w.flags(e.Streamed, e.DeclaresSchemas)
+	w.flags(e.Streamed)
+	w.list(e.AddedAttributes)
 	w.list(e.KonfigServices)
 	portable := true
 	position := func(at models.Position) {
@@ -149,7 +150,7 @@ func (p *program) decodeEvaluation(data []byte) *Evaluation {
 	r := &wireReader{rest: string(data)}
 	e := &Evaluation{
 		Output: r.string(), Untyped: r.string(), Printed: r.string(),
-		Streamed: r.flag(), DeclaresSchemas: r.flag(), KonfigServices: r.list(),
+		Streamed: r.flag(), AddedAttributes: r.list(), KonfigServices: r.list(),
 	}
 	position := func() models.Position {
 		at := models.Position{File: p.pkg.Source.File}

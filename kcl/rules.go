@@ -17,6 +17,7 @@ const (
 	ruleHostAccess       = "kcl/host-access"
 	ruleLostOutput       = "kcl/lost-output"
 	ruleNotAnObject      = "kcl/not-an-object"
+	ruleNone             = "kcl/misplaced-none"
 )
 
 // Rules describes the findings that this package can give.
@@ -107,6 +108,14 @@ func evaluationRules() []models.Rule {
 		Remedy: "Assign each object to a variable, pass them all to one yaml_stream call, and inherit from schemas by their own names.",
 		Bad:    header + "svcc.Service {name = \"web\", ports = [{port = 80}]}\nsvcc.Service {name = \"api\", ports = [{port = 80}]}\n",
 		Good:   web + "api = svcc.Service {name = \"api\", ports = [{port = 80}]}\n",
+	}, {
+		ID: ruleNone, Severity: models.Warning,
+		Summary: "None must stand only where it means that an attribute is unset.",
+		Details: "As a value in selector, labels or annotations it is written as null, which tools treat differently. " +
+			"As an item of a list it is an error. A headless Service has the string \"None\" as its clusterIP.",
+		Remedy: "Give a value, put None in quotes, or write Undefined to leave something out.",
+		Bad:    header + "web = svcc.Service {name = \"web\", clusterIP = None, ports = [{port = 80}]}\n",
+		Good:   header + "web = svcc.Service {name = \"web\", clusterIP = \"None\", ports = [{port = 80}]}\n",
 	}, {
 		ID: ruleNotAnObject, Severity: models.Error,
 		Summary: "A dict that is meant as a Kubernetes object must have apiVersion and kind.",

@@ -1,6 +1,7 @@
 package kcl
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -56,6 +57,14 @@ func (m *schemaModule) reachable(typ string, names []string) []string {
 		}
 	}
 	return names
+}
+
+// anyPortForm returns the whole module with a Service that also takes the k8s
+// module's ServicePort, as konfig's does. The api rules then judge the ports' shape.
+func (m *schemaModule) anyPortForm() map[string]string {
+	files := maps.Clone(m.files)
+	files["service.k"] = strings.Replace(files["service.k"], "ports?: [ServicePort]", "ports?: [any]", 1)
+	return files
 }
 
 // looseForm returns the module with no types to break. It lets a program that

@@ -18,6 +18,8 @@ type sourceFacts struct {
 	// mayWriteTypeKey is set when a _type key in the result could be its own.
 	mayWriteTypeKey bool
 	declaresSchemas bool
+	// namesOtherPort is set when it names a ServicePort that may not be ours.
+	namesOtherPort bool
 	// declared is a file's own, and is not merged.
 	declared declarations
 }
@@ -44,6 +46,8 @@ func factsOf(source []byte) *sourceFacts {
 			facts.mayWriteTypeKey = true
 		case "read", "read_env":
 			facts.mayWriteTypeKey = facts.mayWriteTypeKey || isMember
+		case "ServicePort":
+			facts.namesOtherPort = facts.namesOtherPort || isMember && !bytes.HasSuffix(source[:start], []byte(moduleName+"."))
 		case "schema":
 			facts.declaresSchemas = true
 		}
@@ -56,6 +60,7 @@ func (f *sourceFacts) merge(other *sourceFacts) {
 	f.needsFullSchema = f.needsFullSchema || other.needsFullSchema
 	f.mayWriteTypeKey = f.mayWriteTypeKey || other.mayWriteTypeKey
 	f.declaresSchemas = f.declaresSchemas || other.declaresSchemas
+	f.namesOtherPort = f.namesOtherPort || other.namesOtherPort
 }
 
 // allWords yields the names in source from an offset on, each with its own.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -25,6 +27,9 @@ func normalize(commands []*cli.Command, args []string) ([]string, error) {
 		args = []string{"version"}
 	}
 	i := slices.IndexFunc(commands, func(command *cli.Command) bool { return command.HasName(args[0]) })
+	if i < 0 && len(args[0]) > 1 && args[0][0] == '-' {
+		return nil, fmt.Errorf("%s stands before the command; write the command first, as in `svcc %s`", args[0], commands[0].Name)
+	}
 	if i < 0 {
 		var names []string
 		for _, command := range commands {
@@ -78,10 +83,14 @@ func flagsFirst(command *cli.Command, args []string) ([]string, error) {
 			}
 			value, hasValue = args[i], true
 		}
-		flag := "--" + longName(command, name)
+		// The long name lets both spellings of a repeatable flag be mixed, which urfave/cli refuses.
+		flag := "--" + flagNamed(command, name).Names()[0]
 		if hasValue {
 			if value == "" {
 				return nil, fmt.Errorf("%s has an empty value", flag)
+			}
+			if want := wantedValue(flagNamed(command, name), value); want != "" {
+				return nil, fmt.Errorf("%s: %q is not %s", flag, value, want)
 			}
 			flag += "=" + value
 		}
@@ -90,10 +99,24 @@ func flagsFirst(command *cli.Command, args []string) ([]string, error) {
 	return slices.Concat(flags, []string{"--"}, paths), nil
 }
 
-// longName lets both spellings of a repeatable flag be mixed, which urfave/cli refuses.
-func longName(command *cli.Command, name string) string {
-	i := slices.IndexFunc(command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), name) })
-	return command.Flags[i].Names()[0]
+func flagNamed(command *cli.Command, name string) cli.Flag {
+	return command.Flags[slices.IndexFunc(command.Flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), name) })]
+}
+
+// wantedValue describes what a flag takes, if the value is not that. urfave/cli
+// would say only "parse error".
+func wantedValue(flag cli.Flag, value string) string {
+	switch flag.(type) {
+	case *cli.DurationFlag:
+		if _, err := time.ParseDuration(value); err != nil {
+			return "a duration with a unit, such as 30s or 2m"
+		}
+	case *cli.IntFlag, *cli.Int64Flag:
+		if _, err := strconv.ParseInt(value, 0, 64); err != nil {
+			return "a whole number"
+		}
+	}
+	return ""
 }
 
 func unknownFlag(command *cli.Command, name string, known map[string]bool) error {

@@ -125,7 +125,7 @@ func TestDocsUseOnlyRealFlags(t *testing.T) {
 			if command := app.Command(match[1]); command == nil || !strings.Contains(match[2], " -") || strings.Contains(match[2], " - ") {
 				continue
 			}
-			_, err := normalize(app.Commands, strings.Fields(match[1]+match[2]+" value"))
+			_, err := normalize(app.Commands, strings.Fields(match[1]+match[2]+" 0"))
 			if err != nil {
 				t.Errorf("%s: %s: %v", file, match[0], err)
 			}

@@ -77,6 +77,23 @@ func valueOf(item *yaml.RNode) (*models.Value, error) {
 	return append(documents, nil)[0], nil
 }
 
+// configOf reads a function config as its hosts do. To them, unlike to kubectl,
+// a plain n, on or yes is a string, so a param may be called that.
+func configOf(config *yaml.RNode) (*models.Value, error) {
+	config = config.Copy()
+	quoteStrings(config.YNode())
+	return valueOf(config)
+}
+
+func quoteStrings(node *yaml.Node) {
+	if node.Kind == yaml.ScalarNode && node.Style == 0 && node.ShortTag() == yaml.NodeTagString {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	for _, child := range node.Content {
+		quoteStrings(child)
+	}
+}
+
 // authored returns a copy of an item without the annotations that its host added.
 func authored(item *yaml.RNode) (*yaml.RNode, error) {
 	item = item.Copy()

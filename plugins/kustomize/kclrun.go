@@ -37,7 +37,7 @@ type resourceRule struct {
 }
 
 func (s *kclRunSpec) read(config *yaml.RNode) (err error) {
-	if s.document, err = valueOf(config); err != nil {
+	if s.document, err = configOf(config); err != nil {
 		return err
 	}
 	s.Options = newOptions()

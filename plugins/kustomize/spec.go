@@ -44,7 +44,7 @@ func readSpec(config *yaml.RNode) (spec, error) {
 		return s, nil
 	}
 	s.name = cmp.Or(config.GetName(), "services")
-	document, err := valueOf(config)
+	document, err := configOf(config)
 	if err == nil {
 		err = s.read(document)
 	}
