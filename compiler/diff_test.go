@@ -1,0 +1,26 @@
+package compiler
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestDiffOfReportedUpdates(t *testing.T) {
+	for name, rule := range map[string]string{
+		"32-same-port-two-protocols": "update/port-number-shared",
+		"34-lb-class-immutable":      "update/load-balancer-class",
+	} {
+		dir := filepath.Join("..", "..", "shared", "reports", name)
+		if _, err := os.Stat(dir); err != nil {
+			t.Skip("../shared is absent")
+		}
+		result, err := Diff(t.Context(), DiffOptions{Options: Options{Dir: dir, Paths: []string{"input.yaml"}}, Old: []string{"before.yaml"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(result.Changes) != 1 || len(result.Findings) != 1 || result.Findings[0].Rule != rule {
+			t.Errorf("%s: want one change and %s, got %+v and %+v", name, rule, result.Changes, result.Findings)
+		}
+	}
+}
