@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"github.com/svcc-dev/svcc/compiler/internal/diff"
@@ -32,16 +31,6 @@ type DiffResult struct {
 
 	// revision is what the names of the old side's files start with.
 	revision string
-}
-
-// side is one of the two versions, loaded.
-type side struct {
-	*run
-	units []*unit
-	// top is the directory that the places of objects are relative to.
-	top string
-	// prefix goes before the names of its files.
-	prefix string
 }
 
 // Diff compares two versions of some objects, each KCL, manifests or a dump
@@ -75,45 +64,6 @@ func Diff(ctx context.Context, options DiffOptions) (_ *DiffResult, err error) {
 	return compareSides(ctx, before, after)
 }
 
-// oldOptions keeps of the new side's options those that say how to read.
-func oldOptions(options Options, paths []string) Options {
-	options.Paths, options.Source, options.Objects, options.Manifests = paths, "", nil, nil
-	options.Policies, options.Baseline = nil, ""
-	return options
-}
-
-// loadSide reads and lowers a side. The caller closes it.
-func loadSide(ctx context.Context, options Options) (*side, error) {
-	r, err := start(options)
-	if err != nil {
-		return nil, err
-	}
-	units, err := r.allUnits()
-	if err == nil {
-		units = slices.Concat(r.givenUnits(), r.textUnits(), units)
-		err = r.eachUnit(ctx, units, r.load)
-	}
-	if err != nil {
-		r.close()
-		return nil, err
-	}
-	return &side{run: r, units: units, top: r.root}, nil
-}
-
-// isIncomplete reports whether a finding means that objects may be missing.
-func isIncomplete(finding models.Finding) bool { return isFixed(finding.Group()) && isError(finding) }
-
-// keepFindings drops the findings of loading that are no business of a diff,
-// and reports whether the side is whole.
-func (s *side) keepFindings(keep func(models.Finding) bool) (whole bool) {
-	whole = true
-	for _, u := range s.units {
-		whole = whole && !slices.ContainsFunc(u.findings, isIncomplete)
-		u.findings = slices.DeleteFunc(u.findings, func(finding models.Finding) bool { return !keep(finding) })
-	}
-	return whole
-}
-
 func compareSides(ctx context.Context, before, after *side) (*DiffResult, error) {
 	before.Only, before.Disable, before.FailOn, before.Baseline = after.Only, after.Disable, after.FailOn, ""
 	before.setup.findings = nil
@@ -128,6 +78,8 @@ func compareSides(ctx context.Context, before, after *side) (*DiffResult, error)
 			return nil, err
 		}
 	}
+	before.noteUnseen()
+	after.noteUnseen()
 	for _, note := range slices.Concat(before.notes, pairing.Notes) {
 		after.note(note)
 	}
@@ -139,6 +91,8 @@ func compareSides(ctx context.Context, before, after *side) (*DiffResult, error)
 	if err != nil {
 		return nil, err
 	}
+	after.hideSecrets(settled.Findings)
+	before.hideSecrets(old.Findings)
 	result.Result = *settled
 	result.absorb(old)
 	if pairing.ClusterMade > 0 {
@@ -164,48 +118,25 @@ func (result *DiffResult) absorb(old *Result) {
 		}
 		result.add(finding)
 	}
-	for i, finding := range result.Findings {
-		if finding.Object != nil && finding.Object.Kind == "Secret" {
-			result.Findings[i].Excerpt = ""
-		}
-	}
 	result.Failed = result.Failed || old.Failed
 	result.Summary.Waived += old.Summary.Waived
-}
-
-func (s *side) entries() []*diff.Entry {
-	var entries []*diff.Entry
-	for _, u := range s.units {
-		dir, file := ".", ""
-		if u.pkg != nil {
-			dir = slashFrom(s.top, filepath.Join(u.pkg.Dir, u.pkg.Stem))
-		} else if filepath.IsAbs(u.source.File) {
-			dir, file = slashFrom(s.top, filepath.Dir(u.source.File)), filepath.Base(u.source.File)
-		}
-		for _, object := range u.objects {
-			entry := &diff.Entry{Object: object, Dir: dir, File: file, Label: s.prefix + u.source.Name}
-			if declaration := u.declarations[object]; declaration != nil && !object.IsService() {
-				entry.LoweredFrom = declaration.Name()
-			}
-			entries = append(entries, entry)
-		}
-	}
-	return entries
 }
 
 // judgePairs returns the changes, and hands the findings about them to their units.
 func judgePairs(ctx context.Context, before, after *side, pairs []diff.Pair) ([]models.Change, error) {
 	policies := after.policies.WithNamespaces(objectsOf(after.units))
+	// What is live needs no creating, and a live object that is unchanged no update.
+	isDump := !slices.ContainsFunc(objectsOf(after.units), func(object *models.Object) bool { return !diff.IsLive(object) })
 	changes, findings := make([]*models.Change, len(pairs)), make([][]models.Finding, len(pairs))
 	err := forEach(ctx, pairs, after.Jobs, func(_ context.Context, i int, pair diff.Pair) (err error) {
 		checker := after.checkerFor(cmp.Or(pair.New, pair.Old).Source)
 		changes[i] = pair.Compare(checker.Stored)
 		switch {
-		case pair.New == nil:
+		case pair.New == nil, isDump && (pair.Old == nil || changes[i] == nil):
 			return nil
 		case pair.Old != nil:
 			findings[i], err = checker.Update(pair.Old.Object, pair.New.Object)
-		case !diff.IsLive(pair.New.Object):
+		default:
 			findings[i], err = checker.Object(pair.New.Object)
 		}
 		if changes[i] != nil {

@@ -85,7 +85,7 @@ func defaultUnchecked(spec *models.Value) {
 // openAllocations turns the stand-ins of [allocate] into unknown values.
 func openAllocations(spec *models.Value) {
 	open := func(v *models.Value) *models.Value {
-		if number, _ := v.Int64(); number < 0 && v.Line == 0 || v.Is(models.KindString) && v.Text == "" {
+		if number, _ := v.Int64(); number < 0 || v.Is(models.KindString) && v.Text == "" {
 			return unknown()
 		}
 		return v

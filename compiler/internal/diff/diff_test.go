@@ -55,6 +55,10 @@ func TestFieldChanges(t *testing.T) {
 		"an inserted item":    {deployment("", "rules: [{a: 1}, {a: 2}]"), deployment("", "rules: [{a: 0}, {a: 1}, {a: 2}]"), "+ spec.rules[0]: {a: 0}"},
 		"an empty map counts": {deployment("", ""), deployment("", "podSelector: {}"), "+ spec.podSelector: {}"},
 		"a block of text":     {deployment("", `file: "a\nb\nc\n"`), deployment("", `file: "a\nx\nc\n"`), "~ spec.file:; -   | b; +   | x"},
+		"a Secret within another kind": {
+			deployment("", "a: {kind: Secret, data: {k: old}}, ref: {kind: Secret, name: a}"),
+			deployment("", "a: {kind: Secret, data: {k: new}}, ref: {kind: Secret, name: b}, more: [{kind: Secret, stringData: {k: new}}]"),
+			`~ spec.a.data.k: (hidden); ~ spec.ref.name: "a" -> "b"; + spec.more[0]: (hidden)`},
 		"defaults of a live workload": {
 			deployment(applied, "paused: true, replicas: 1, containers: [{name: a, image: v1, imagePullPolicy: Always, resources: {limits: {cpu: 500m}}}]"),
 			deployment("", "hostNetwork: false, containers: [{name: a, image: v2, resources: {limits: {cpu: 0.5}}}]"),

@@ -29,8 +29,10 @@ func isAllocation(v *models.Value) bool {
 type comparison struct {
 	object *models.Object
 	// live is the side that is a dump while the other is a manifest, or -1.
-	live   int
-	fields []models.FieldChange
+	live int
+	// inSecret is set within a Secret that another object carries.
+	inSecret bool
+	fields   []models.FieldChange
 }
 
 func compareObjects(before, after *Entry, decode Decode) []models.FieldChange {
@@ -65,6 +67,16 @@ func compareObjects(before, after *Entry, decode Decode) []models.FieldChange {
 }
 
 func (c *comparison) isSecret() bool { return strings.EqualFold(c.object.Kind(), "Secret") }
+
+// isSecret tells a Secret with content from a reference to one.
+func isSecret(v *models.Value) bool {
+	return v.Get("kind").Str() == "Secret" && (v.Get("data") != nil || v.Get("stringData") != nil)
+}
+
+func holdsSecret(v *models.Value) bool {
+	return isSecret(v) || slices.ContainsFunc(v.Elements(), holdsSecret) ||
+		slices.ContainsFunc(v.Entries(), func(field models.Field) bool { return holdsSecret(field.Value) })
+}
 
 func (c *comparison) isTyped() bool { return c.object.IsService() || c.object.IsEndpointSlice() }
 
@@ -104,6 +116,10 @@ func (c *comparison) maps(path string, sides [2]node) {
 			child[side].stated = field.Value
 			children[field.Key] = child
 		}
+	}
+	if path != "" && !c.inSecret && (isSecret(sides[0].stored) || isSecret(sides[1].stored)) {
+		c.inSecret = true
+		defer func() { c.inSecret = false }()
 	}
 	for _, key := range keys {
 		step := models.PathOf(key).String()
@@ -187,7 +203,8 @@ func (c *comparison) report(path string, before, after *models.Value) {
 		field.Action = models.Removed
 	}
 	// Tools copy a Secret into its annotations, so these are hidden too.
-	if c.isSecret() && path != "type" && path != "immutable" && !strings.HasPrefix(path, "metadata.labels") {
+	isPublic := path == "type" || path == "immutable" || strings.HasPrefix(path, "metadata.labels")
+	if c.isSecret() && !isPublic || c.inSecret || holdsSecret(before) || holdsSecret(after) {
 		field.Old, field.New, field.Sensitive = nil, nil, true
 	}
 	if c.isTyped() {

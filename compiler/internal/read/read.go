@@ -26,6 +26,11 @@ const (
 	skippedComputed  = "computed Terraform manifest"
 )
 
+// HidesObjects reports whether what a source passed over may define objects.
+func HidesObjects(skipped map[string]int) bool {
+	return skipped[skippedTemplate]+skipped[skippedComputed] > 0
+}
+
 // Result is what one source holds.
 type Result struct {
 	Objects  []*models.Object

@@ -12,7 +12,7 @@ rules:
   severity: warning
   summary: An internal load balancer stays internal.
   details: Anyone on the internet can connect to a public one, and clients of the private address are cut off.
-  remedy: Keep the load balancer internal. If it is meant to be public, limit loadBalancerSourceRanges and waive this rule.
+  remedy: Keep the load balancer internal or, if it is meant to be public, limit loadBalancerSourceRanges and waive this rule.
   before: &internal {metadata: {annotations: {networking.gke.io/load-balancer-type: Internal}}}
   bad: {}
   good: *internal
