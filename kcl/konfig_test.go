@@ -111,7 +111,7 @@ func TestKonfigStacks(t *testing.T) {
 			want: []string{"Shop/read {selector:{a:b}}", "main.k:5 kcl/konfig-dropped-service"},
 		},
 		"fields that do not fit": {
-			generation: "old", body: "_app = frontend.Server {name = \"x\", services = [service.Service {\ntype = \"ExternalName\"\nexternalName = \"a.example\"\nloadBalancerIP = \"192.0.2.1\"\nclusterIP = option("ip")\n}]}",
+			generation: "old", body: "_app = frontend.Server {name = \"x\", services = [service.Service {\ntype = \"ExternalName\"\nexternalName = \"a.example\"\nloadBalancerIP = \"192.0.2.1\"\nclusterIP = None if True else None\n}]}",
 			want: []string{"Shop/x {type:ExternalName,selector:{app:Shop,old:x},externalName:a.example}", "main.k:5 kcl/konfig-selector", "main.k:7 kcl/konfig-dropped-field"},
 		},
 		"order, and one name twice": {
