@@ -165,6 +165,8 @@ func TestSelectors(t *testing.T) {
 		"UDP forgotten": {selecting("web", "app: web", "53") + workload("Deployment", "d", "app: web", "ports: [{containerPort: 53, protocol: UDP}]"), "only as UDP"},
 		"TCP beside UDP": {service("web", "selector: {app: web}, ports: [{name: t, port: 53}, {name: u, port: 53, protocol: UDP}]") +
 			workload("Deployment", "d", "app: web", "ports: [{containerPort: 53, protocol: UDP}]")},
+		"an add-on's namespace":        {selecting("addons/exporter", "app: exporter", "80") + other},
+		"a kubeadm patch":              {web + manifest("v1", "Pod", "web", "spec: {containers: [{name: web}]}")},
 		"placeholder in a label":       {web + deployment("web", `app: "${APP}"`)},
 		"another kustomization's pods": {in("a/x.yaml") + web + deployment("web", "app: web") + in("b/x.yaml") + workload("Job", "j", "app: web", "image: j")},
 	}.run(t)

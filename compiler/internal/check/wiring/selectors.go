@@ -77,6 +77,8 @@ func (c *cluster) reportUnmatched(w *workloads, service *member, selector labelS
 	}
 	// kube-system holds the pods that a cluster comes with.
 	doubtful := !whole || service.namespace == "kube-system" || exists(w.operators.within("", service.namespace, service.place))
+	// A Service in a namespace of its own, where no workload is known to go, may front an add-on.
+	doubtful = doubtful || orDefault(service.namespace) != "default" && !exists(visible(w.all[indexKey{namespace: service.namespace}], service.place))
 	if doubtful && nearest.resemblance == 0 {
 		return
 	}

@@ -111,6 +111,10 @@ func (w *workloads) noteOpenKeys(m *member) {
 func (w *workloads) addPod(m *member, path models.Path, patched bool) {
 	template := m.Root.At(path)
 	labels := template.Get("metadata", "labels")
+	// A bare Pod with neither labels nor an image is a patch, such as kubeadm takes.
+	if first := template.Get("spec", "containers").Elements(); len(path) == 0 && !labels.IsSet() && len(first) > 0 && !first[0].Get("image").IsSet() {
+		return
+	}
 	if patched || isOpen(template, models.KindMap) || isOpen(template.Get("metadata"), models.KindMap) || isOpen(labels, models.KindMap) {
 		w.unlabelled.add("", m)
 		return
