@@ -122,6 +122,15 @@ func TestPairing(t *testing.T) {
 	}
 }
 
+func TestWhatLooksClusterMadeIsComparedIfAnAuthorWroteIt(t *testing.T) {
+	for metadata, want := range map[string]int{"name: kubernetes": 1, "name: kubernetes, uid: a": 0} {
+		entry := entryOf(t, "{apiVersion: v1, kind: Service, metadata: {"+metadata+"}}")
+		if got := len(Match([]*Entry{entry}, nil).Pairs); got != want {
+			t.Errorf("%s: %d removals, want %d", metadata, got, want)
+		}
+	}
+}
+
 func TestMarkdownIsBoundedAndKeepsUsersTextInCode(t *testing.T) {
 	hostile := "\n```\n@all <img> | \r\x1b[2J" + strings.Repeat("`", 2000)
 	comment := Comment{Title: "title"}

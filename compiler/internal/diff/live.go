@@ -17,8 +17,10 @@ func IsLive(object *models.Object) bool {
 		return true
 	}
 	// A dump that was tidied up still shows what the server filled in.
-	return object.IsService() && spec.Get("clusterIPs").IsSet() &&
-		(object.Root.Get("status").IsSet() || spec.Get("ipFamilies").IsSet() && spec.Get("internalTrafficPolicy").IsSet())
+	address := spec.Get("clusterIP").Str()
+	hasAddress := address != "" && address != "None" && object.Root.Get("status").IsSet()
+	isFilledIn := spec.Get("clusterIPs").IsSet() && spec.Get("ipFamilies").IsSet() && spec.Get("internalTrafficPolicy").IsSet()
+	return object.IsService() && (hasAddress || isFilledIn)
 }
 
 // isBuiltIn reports whether only Kubernetes itself writes the object.

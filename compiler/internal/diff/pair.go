@@ -45,8 +45,9 @@ func Match(olds, news []*Entry) Pairing {
 	m := matcher{[2]map[string]bool{{}, {}}, map[*Entry]*Entry{}}
 	var sides candidates
 	for side, entries := range (candidates{olds, news}) {
+		isDump := slices.ContainsFunc(entries, func(e *Entry) bool { return IsLive(e.Object) })
 		for _, entry := range entries {
-			if isBuiltIn(entry.Object) {
+			if isDump && isBuiltIn(entry.Object) {
 				pairing.ClusterMade++
 				continue
 			}

@@ -63,15 +63,15 @@ func (r *Repository) Resolve(ctx context.Context, revision string) (string, erro
 
 func (r *Repository) command(ctx context.Context, args ...string) (*exec.Cmd, *bytes.Buffer) {
 	command, stderr := exec.CommandContext(ctx, "git", args...), &bytes.Buffer{}
-	environment := os.Environ()
+	command.Env = os.Environ()
 	if r.submodule {
 		// A hook's environment names the outer repository.
-		environment = slices.DeleteFunc(environment, func(variable string) bool {
+		command.Env = slices.DeleteFunc(command.Env, func(variable string) bool {
 			return strings.HasPrefix(variable, "GIT_DIR=") || strings.HasPrefix(variable, "GIT_WORK_TREE=")
 		})
 	}
 	// A partial clone must not fetch what it lacks, whichever setting this git knows.
-	command.Env = append(environment, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
+	command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_OPTIONAL_LOCKS=0")
 	command.Dir, command.Stderr = r.dir, stderr
 	return command, stderr
 }
