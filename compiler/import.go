@@ -153,6 +153,7 @@ func (input *importInput) load(portable bool) {
 			object = authoredPart(object, portable)
 			input.objects = append(input.objects, object)
 			input.refuseComputed(object)
+			input.refuseRepeats(object, object.Root, nil)
 			continue
 		}
 		if input.skipped == nil {

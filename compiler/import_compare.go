@@ -77,32 +77,40 @@ func canonical(value *models.Value, dropNulls bool) *models.Value {
 	return result
 }
 
-// firstDifference returns the path at which two canonical values that differ do
-// so, and whether it is a key that want has twice.
-func firstDifference(want, got *models.Value) (path models.Path, repeated bool) {
-	descend := func(step models.Step) (models.Path, bool) {
-		rest, repeated := firstDifference(want.At(models.Path{step}), got.At(models.Path{step}))
-		return append(models.Path{step}, rest...), repeated
-	}
+// firstDifference returns the path at which two canonical values differ.
+func firstDifference(want, got *models.Value) models.Path {
 	if want == nil || !got.Is(want.Kind) {
-		return nil, false
+		return nil
 	}
-	for i, item := range want.Items {
-		if i < len(got.Items) && item.JSON() != got.Items[i].JSON() {
-			return descend(models.Step{Index: i, InList: true})
-		}
-	}
-	for i, field := range want.Fields {
-		if i > 0 && want.Fields[i-1].Key == field.Key {
-			return models.PathOf(field.Key), true
+	for i, item := range want.Items[:min(len(want.Items), len(got.Items))] {
+		if !item.Equal(got.Items[i]) {
+			return append(models.Path{}.Index(i), firstDifference(item, got.Items[i])...)
 		}
 	}
 	for _, field := range slices.Concat(want.Fields, got.Fields) {
-		if a, b := want.Get(field.Key), got.Get(field.Key); a == nil || b == nil || a.JSON() != b.JSON() {
-			return descend(models.Step{Key: field.Key})
+		if a, b := want.Get(field.Key), got.Get(field.Key); !a.Equal(b) {
+			return append(models.PathOf(field.Key), firstDifference(a, b)...)
 		}
 	}
-	return nil, false
+	return nil
+}
+
+// refuseRepeats reports the keys that JSON has twice in one map.
+func (input *importInput) refuseRepeats(object *models.Object, value *models.Value, path models.Path) {
+	for i, item := range value.Items {
+		input.refuseRepeats(object, item, path.Index(i))
+	}
+	seen := make(map[string]bool, len(value.Fields))
+	for _, field := range value.Fields {
+		if seen[field.Key] {
+			input.refuse(models.Finding{
+				Rule: ruleImportDiffers, Help: "remove one of the two",
+				Message: fmt.Sprintf("the key %q is written twice, which KCL cannot hold", field.Key),
+			}.At(object, path.Key(field.Key)))
+		}
+		seen[field.Key] = true
+		input.refuseRepeats(object, field.Value, path.Key(field.Key))
+	}
 }
 
 // changedObject reports that no built object is want, which the input's object stands for.
@@ -114,11 +122,7 @@ func changedObject(object, want *models.Object, built []*models.Object) models.F
 		return finding.At(object, nil)
 	}
 	before, after := content(want), content(built[twin])
-	path, repeated := firstDifference(before, after)
-	if repeated {
-		finding.Message, finding.Help = path.String()+" is written twice, which KCL cannot hold", "remove one of the two"
-		return finding.At(object, path)
-	}
+	path := firstDifference(before, after)
 	show := func(value *models.Value) string {
 		if value == nil {
 			return "unset"

@@ -134,6 +134,10 @@ func (f *filePrinter) node(value *models.Value, typ string) *node {
 				n.children = append(n.children, f.attribute(schema, field))
 			}
 		}
+		// A dump has its keys in alphabetical order, and a reader looks for the name.
+		if i := slices.IndexFunc(n.children, func(child *node) bool { return child.key == "name" }); i > 0 && schema.has("port") {
+			n.children = slices.Concat(n.children[i:i+1], n.children[:i], n.children[i+1:])
+		}
 	default:
 		f.dict(n, value, elementType(typ))
 	}

@@ -126,8 +126,16 @@ func ownerOf(c comment, anchors []anchor) (anchor, side) {
 		return previous, below
 	case next < len(anchors) && c.column <= int(anchors[next].value.Column):
 		return anchors[next], above
-	case next < len(anchors) || c.column > int(previous.object.Root.Column):
+	case next < len(anchors) || c.column > outerColumn(previous.object.Root):
 		return previous, below
 	}
 	return anchor{previous.object, previous.object.Root}, below
+}
+
+// outerColumn is that of an object's own keys, which in Terraform is not where it starts.
+func outerColumn(root *models.Value) int {
+	if entries := root.Entries(); len(entries) > 0 {
+		return int(max(root.Column, entries[len(entries)-1].Value.Column))
+	}
+	return int(root.Column)
 }

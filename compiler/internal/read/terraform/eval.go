@@ -191,7 +191,7 @@ func (e *evaluator) join(values []*models.Value) *models.Value {
 	var parts []*models.Value
 	var pending strings.Builder
 	for _, value := range values {
-		pieces := []*models.Value{convertScalar(value, models.AsString)}
+		pieces := []*models.Value{value.Converted(models.AsString)}
 		if open := value.Open; open != nil && open.Conversion > models.AsString {
 			return nil
 		} else if open != nil && open.Variable == nil {
@@ -225,7 +225,7 @@ func (e *evaluator) join(values []*models.Value) *models.Value {
 func (e *evaluator) object(x *hclsyntax.ObjectConsExpr, names *scope) *models.Value {
 	var fields []models.Field
 	for _, item := range x.Items {
-		key := convertScalar(e.eval(item.KeyExpr, names), models.AsString)
+		key := e.eval(item.KeyExpr, names).Converted(models.AsString)
 		if !key.Is(models.KindString) {
 			return nil
 		}
@@ -250,7 +250,7 @@ func mapOf(fields []models.Field) *models.Value {
 }
 
 func (e *evaluator) conditional(x *hclsyntax.ConditionalExpr, names *scope) *models.Value {
-	condition := convertScalar(e.eval(x.Condition, names), models.AsBool)
+	condition := e.eval(x.Condition, names).Converted(models.AsBool)
 	if !condition.Is(models.KindBool) {
 		return nil
 	}
@@ -259,7 +259,7 @@ func (e *evaluator) conditional(x *hclsyntax.ConditionalExpr, names *scope) *mod
 		taken, other = other, taken
 	}
 	if other.Is(models.KindString) { // both results get one type
-		return convertScalar(taken, models.AsString)
+		return taken.Converted(models.AsString)
 	}
 	return taken
 }
@@ -296,7 +296,7 @@ func (e *evaluator) loop(x *hclsyntax.ForExpr, names *scope) *models.Value {
 	for _, pair := range pairs {
 		inner := &scope{x.ValVar, pair.value, &scope{x.KeyVar, pair.key, names}}
 		if x.CondExpr != nil {
-			condition := convertScalar(e.eval(x.CondExpr, inner), models.AsBool)
+			condition := e.eval(x.CondExpr, inner).Converted(models.AsBool)
 			if !condition.Is(models.KindBool) {
 				return nil
 			}
@@ -307,7 +307,7 @@ func (e *evaluator) loop(x *hclsyntax.ForExpr, names *scope) *models.Value {
 		value := e.eval(x.ValExpr, inner)
 		if x.KeyExpr == nil {
 			items = append(items, value)
-		} else if key := convertScalar(e.eval(x.KeyExpr, inner), models.AsString); key.Is(models.KindString) {
+		} else if key := e.eval(x.KeyExpr, inner).Converted(models.AsString); key.Is(models.KindString) {
 			fields = append(fields, models.Field{Key: key.Text, Value: value})
 		} else {
 			return nil

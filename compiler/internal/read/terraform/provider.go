@@ -3,7 +3,6 @@ package terraform
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
@@ -176,7 +175,7 @@ func convert(value *models.Value, conversion models.Conversion) *models.Value {
 		open.Conversion, converted.Open = conversion, &open
 		return &converted
 	case conversion != models.AsStrings:
-		return convertScalar(value, conversion)
+		return value.Converted(conversion)
 	}
 	converted := *value
 	converted.Items, converted.Fields = slices.Clone(value.Items), slices.Clone(value.Fields)
@@ -187,22 +186,4 @@ func convert(value *models.Value, conversion models.Conversion) *models.Value {
 		converted.Fields[i].Value = convert(f.Value, models.AsString)
 	}
 	return &converted
-}
-
-func convertScalar(value *models.Value, conversion models.Conversion) *models.Value {
-	as := func(kind models.Kind, text string) *models.Value {
-		return &models.Value{Kind: kind, Text: text, Line: value.Line, Column: value.Column}
-	}
-	switch {
-	case conversion == models.AsString && (value.Is(models.KindBool) || value.Is(models.KindInt) || value.Is(models.KindFloat)):
-		return as(models.KindString, value.Text)
-	case !value.Is(models.KindString):
-	case conversion == models.AsBool && (value.Text == "true" || value.Text == "false"):
-		return as(models.KindBool, value.Text)
-	case conversion == models.AsInt || conversion == models.AsIntOrString:
-		if n, err := strconv.ParseInt(value.Text, 10, 64); err == nil {
-			return as(models.KindInt, strconv.FormatInt(n, 10))
-		}
-	}
-	return value
 }

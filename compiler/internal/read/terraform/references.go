@@ -94,11 +94,11 @@ func (e *evaluator) traverse(value *models.Value, steps hcl.Traversal) *models.V
 
 func (e *evaluator) index(collection, key *models.Value) *models.Value {
 	const keysPerValue = 64
-	if name := convertScalar(key, models.AsString); collection.Is(models.KindMap) && name.Is(models.KindString) {
+	if name := key.Converted(models.AsString); collection.Is(models.KindMap) && name.Is(models.KindString) {
 		e.spend(len(collection.Fields) / keysPerValue)
 		return collection.Get(name.Text)
 	}
-	if i, ok := convertScalar(key, models.AsInt).Int64(); ok && i >= 0 && i < int64(len(collection.Elements())) {
+	if i, ok := key.Converted(models.AsInt).Int64(); ok && i >= 0 && i < int64(len(collection.Elements())) {
 		return collection.Items[i]
 	}
 	return nil

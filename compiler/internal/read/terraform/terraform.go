@@ -143,7 +143,7 @@ func (e *evaluator) instances(arguments hclsyntax.Attributes) (*models.Value, []
 	}
 	repeat := e.eval(argument.Expr, nil)
 	var scopes []*scope
-	if count, ok := convertScalar(repeat, models.AsInt).Int64(); name == "count" && ok && count <= maxCount {
+	if count, ok := repeat.Converted(models.AsInt).Int64(); name == "count" && ok && count <= maxCount {
 		for i := range count {
 			scopes = append(scopes, &scope{name: "count", value: models.Map().Set("index", models.Int(i))})
 		}
