@@ -89,7 +89,7 @@ func (h *hostedReader) readDict(dict *models.Value, element string, path models.
 	return read
 }
 
-// isSchemaName tells the _type of an instance that stands in for a dict, such
+// isSchemaName tells the _type of an instance that was spread into a dict, such
 // as base.Labels, from an entry of the user's own.
 func isSchemaName(name string) bool {
 	last := name[strings.LastIndexByte(name, '.')+1:]
