@@ -3,6 +3,7 @@ package kcl
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -37,12 +38,13 @@ func parseCaptureName(name string) (entry, line int, ok bool) {
 func captureOutput(source []byte, entry int, imports []importStatement) (rewritten []byte, streams int) {
 	copied, line := 0, 1
 	for start := range topLevelStatements(source) {
+		start = pastCondition(source, start)
 		end := start
 		for end < len(source) && (isNameByte(source[end]) || source[end] == '.') {
 			end++
 		}
 		head := string(source[start:end])
-		if !startsExpression(head, source[blanksEnd(source, end):]) {
+		if !isExpression(head, source, start) {
 			continue
 		}
 		line += bytes.Count(source[copied:start], []byte("\n"))
@@ -59,16 +61,76 @@ func captureOutput(source []byte, entry int, imports []importStatement) (rewritt
 	return append(rewritten, source[copied:]...), streams
 }
 
-// startsExpression reports whether a statement that begins with the dotted
-// name, which may be empty, is a bare expression that can hold an object.
-func startsExpression(head string, rest []byte) bool {
+// pastCondition returns where the statement of a one-line `if c: statement`
+// starts. Any other statement starts where it does.
+func pastCondition(source []byte, start int) int {
+	switch string(source[start:nameEnd(source, start)]) {
+	case "if", "elif", "else":
+		if colon := operatorOf(source, start); colon >= 0 {
+			return blanksEnd(source, colon+1)
+		}
+	}
+	return start
+}
+
+// operatorOf returns the offset of a statement's first = or : outside brackets, or -1.
+func operatorOf(source []byte, start int) int {
+	for i, depth := start, 0; i < len(source) && (source[i] != '\n' || depth > 0); i++ {
+		switch c := source[i]; {
+		case c == '#':
+			i = lineEnd(source, i) - 1
+		case c == '"' || c == '\'':
+			i = stringLiteralEnd(source, i) - 1
+		case c == '\\':
+			i = lineEnd(source, i)
+			if bytes.HasPrefix(source[i:], []byte("\r\n")) {
+				i++
+			}
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			depth--
+		case depth > 0:
+		case bytes.HasPrefix(source[i:], []byte("<<")) || bytes.HasPrefix(source[i:], []byte(">>")),
+			strings.IndexByte("=!<>", c) >= 0 && bytes.HasPrefix(source[i+1:], []byte("=")):
+			i++
+		case c == '=' || c == ':':
+			return i
+		}
+	}
+	return -1
+}
+
+// isExpression reports whether the statement at start, which begins with the
+// dotted name head if any, is a bare expression that can hold an object.
+func isExpression(head string, source []byte, start int) bool {
 	switch head {
 	case "":
-		return len(rest) > 0 && strings.IndexByte("{[(", rest[0]) >= 0
-	case "if", "elif", "else", "assert", "print":
+		return start < len(source) && strings.IndexByte("{[(", source[start]) >= 0
+	case "if", "elif", "else", "assert", "print", "import", "schema", "mixin", "protocol", "rule":
 		return false
 	}
-	return len(rest) == 0 || strings.IndexByte("{(#\r\n", rest[0]) >= 0 || rest[0] == '|' && !bytes.HasPrefix(rest, []byte("|="))
+	return operatorOf(source, start) < 0
+}
+
+// variableProbe returns statements that make the public variables of the
+// entries the program's output, whatever was streamed before.
+func variableProbe(entries []*InputFile) string {
+	names := map[string]bool{}
+	for _, entry := range entries {
+		for start := range topLevelStatements(entry.Content) {
+			start = pastCondition(entry.Content, start)
+			end := nameEnd(entry.Content, start)
+			name := string(entry.Content[start:end])
+			if name != "" && name != "else" && !isPrivate(name) && operatorOf(entry.Content, start) == blanksEnd(entry.Content, end) {
+				names[fmt.Sprintf("%q = %s", strings.TrimPrefix(name, "$"), name)] = true
+			}
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "\nimport manifests as _svcc_manifests\n_svcc_manifests.yaml_stream([{" + strings.Join(slices.Sorted(maps.Keys(names)), ", ") + "}])\n"
 }
 
 func countStreamCalls(source []byte) (count int) {

@@ -23,6 +23,8 @@ type Evaluation struct {
 	Untyped string
 	// Streamed is set when Output may come straight from manifests.yaml_stream.
 	Streamed bool
+	// Variables is then a JSON document of the variables that the stream displaced.
+	Variables string
 	// AddedAttributes holds at least the names that the program's subclasses and
 	// mixins declare.
 	AddedAttributes []string
@@ -115,6 +117,12 @@ func (p *program) success(ctx context.Context, a attempt, reply *response) (*Eva
 			evaluation.AddedAttributes = p.addedAttributes()
 		}
 	}
+	if evaluation.Streamed && p.pkg.konfig == nil && len(p.pkg.Selectors) == 0 {
+		var err error
+		if evaluation.Variables, err = p.displacedVariables(ctx, a); err != nil {
+			return nil, err
+		}
+	}
 	if p.mayWriteTypeKey && strings.Contains(reply.Output, `"`+typeKey+`"`) {
 		a.untyped = true
 		untyped, err := p.run(ctx, a)
@@ -127,6 +135,22 @@ func (p *program) success(ctx context.Context, a attempt, reply *response) (*Eva
 		evaluation.Untyped = untyped.Output
 	}
 	return evaluation, nil
+}
+
+// displacedVariables evaluates a program again for its variables, where a call
+// of yaml_stream that could not be captured may have replaced them.
+func (p *program) displacedVariables(ctx context.Context, a attempt) (string, error) {
+	probe := variableProbe(p.entries)
+	if probe == "" {
+		return "", nil
+	}
+	a.sources = slices.Clone(a.sources)
+	a.sources[len(a.sources)-1] += probe
+	reply, err := p.run(ctx, a)
+	if err != nil || !reply.succeeded() {
+		return "", err
+	}
+	return reply.Output, nil
 }
 
 // lacksService reports whether an entry uses the name Service with nothing of

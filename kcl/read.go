@@ -68,6 +68,11 @@ func (p *Package) Read(evaluation *Evaluation) *Result {
 			r.visitProgram(document)
 		}
 	}
+	if evaluation.Variables != "" {
+		variables, _ := models.ParseGeneratedJSON([]byte(evaluation.Variables)) // What can be read is enough.
+		r.Documents = append(r.Documents, variables...)
+		r.reportDropped(nil, variables)
+	}
 	r.Objects = distinct(r.Objects)
 	return r.Result
 }

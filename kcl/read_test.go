@@ -59,6 +59,11 @@ func TestReadFindsObjects(t *testing.T) {
 		{"stream drops a stream", "manifests.yaml_stream([svcc.Service {name = \"b\"}])\nmanifests.yaml_stream([svcc.Service {name = \"a\"}])",
 			a + "\nmain.k:3:24 warning kcl/lost-output: Service b is left out, because a later manifests.yaml_stream call replaces this one"},
 		{"stream in a lambda", "_out = lambda v { manifests.yaml_stream(v) }\n_out([svcc.Service {name = \"a\"}, svcc.Service {name = \"b\"}])", a + "\n" + b},
+		{"stream in a lambda drops a variable", "_out = lambda v { manifests.yaml_stream(v) }\nx = svcc.Service {name = \"a\"}\nif True: y = svcc.Service {name = \"b\"}\n_out([x])",
+			a + "\nmain.k:5:10 warning kcl/lost-output: Service b is left out, because manifests.yaml_stream replaces the variables as the output"},
+		{"bare instances after conditions", "if 1 <= 2: svcc.Service {name = \"a\"}\nif False: _n = 1\nelse: svcc.Service {name = \"b\"}", a + "\n" + b +
+			"\nmain.k:5:7 error kcl/lost-output: this value has no name, and neither has an earlier one; KCL merges such values into one object"},
+		{"bare sum among variables", "x = svcc.Service {name = \"a\"}\n_n = 1\n_n <<= 1\n_l = []\n_l + [svcc.Service {name = \"b\"}] if _n == 2 else []", b + "\n" + a},
 		{"stream loses the marker", "_out = lambda v { manifests.yaml_stream(v, opts = {ignore_private = True}) }\n_out([svcc.Service {name = \"a\", ports = []}])",
 			`main.k:0:0 error kcl/not-an-object: "a" looks like a Service but is a plain dict, so it would be left out`},
 		{"statements inside a string", "c = {" + configMap + ", text = \"\"\"\nx {\n\"\"\"}", `{apiVersion:v1,kind:ConfigMap,text:x {\n}`},

@@ -113,7 +113,7 @@ func (p *program) namesDirectory(evaluation *Evaluation) bool {
 // stored as its number among the inputs.
 func (p *program) encodeEvaluation(e *Evaluation) []byte {
 	w := make(wireWriter, 0, len(e.Output)+64)
-	w.strings(e.Output, e.Untyped, e.Printed)
+	w.strings(e.Output, e.Untyped, e.Variables, e.Printed)
 	w.flags(e.Streamed)
 	w.list(e.AddedAttributes)
 	w.list(e.KonfigServices)
@@ -149,7 +149,7 @@ func (p *program) encodeEvaluation(e *Evaluation) []byte {
 func (p *program) decodeEvaluation(data []byte) *Evaluation {
 	r := &wireReader{rest: string(data)}
 	e := &Evaluation{
-		Output: r.string(), Untyped: r.string(), Printed: r.string(),
+		Output: r.string(), Untyped: r.string(), Variables: r.string(), Printed: r.string(),
 		Streamed: r.flag(), AddedAttributes: r.list(), KonfigServices: r.list(),
 	}
 	position := func() models.Position {
