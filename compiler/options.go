@@ -64,6 +64,10 @@ type Options struct {
 	// Readable are the files and directories that programs may read besides
 	// their own KCL module and its dependencies. svcc.yaml cannot add to them.
 	Readable []string
+	// FromRepository says that the other paths in these options were chosen by
+	// the author of the sources, as a function config's are. Like those of
+	// svcc.yaml, they may then not lead out of the project.
+	FromRepository bool
 	// NoCache evaluates every package afresh.
 	NoCache bool
 

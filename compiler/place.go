@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -81,9 +82,9 @@ func newExcerpts(units []*unit) excerpts {
 	return lines
 }
 
-func (e excerpts) line(file string, number int) string {
+func (e excerpts) line(file string, number int, within *project.Scope) string {
 	lines, known := e[file]
-	if !known && number > 0 && filepath.IsAbs(file) && isRegular(file) {
+	if !known && number > 0 && filepath.IsAbs(file) && isRegular(file) && within.Check(file) == nil {
 		// The finding stands without its excerpt if the file has gone.
 		data, _ := text.ReadFile(file)
 		lines = strings.Split(string(data), "\n")
@@ -98,7 +99,7 @@ func (e excerpts) line(file string, number int) string {
 // present makes a position what the user sees.
 func (r *run) present(position *models.Position, lines excerpts) {
 	if position.Excerpt == "" {
-		position.Excerpt = lines.line(position.File, position.Line)
+		position.Excerpt = lines.line(position.File, position.Line, r.scope)
 	}
 	position.File = r.relative(position.File)
 }

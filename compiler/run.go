@@ -18,6 +18,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/kcl"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -35,6 +36,10 @@ type run struct {
 	policies *policy.Set
 	pool     *kcl.Pool
 	cache    *cache.Cache
+	// scope bounds what the sources can have read. given are the files of
+	// settings that the caller named, which may be pipes.
+	scope *project.Scope
+	given []string
 	// setup holds the findings that belong to no source, and so fail them all.
 	setup unit
 	// advisory makes warnings of all findings that can be switched off.
@@ -45,18 +50,14 @@ type run struct {
 // start checks the options and reads the settings. The caller closes the run.
 func start(options Options) (*run, error) {
 	r := &run{Options: options}
-	for _, step := range []func() error{r.resolvePaths, r.readConfig, r.mergeConfig, r.prepareCheckers, r.loadPolicies} {
+	for _, step := range []func() error{r.resolvePaths, r.setScope, r.readConfig, r.mergeConfig, r.prepareCheckers, r.loadPolicies} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	var readable []string
-	for _, path := range r.Readable {
-		readable = append(readable, r.absolute(path))
-	}
 	pool := kcl.PoolOptions{
 		Workers: r.Jobs, Timeout: r.Timeout, MemoryLimit: r.MemoryLimit, CacheDir: CacheDir(),
-		AllowHostAccess: r.AllowHostAccess, Readable: readable,
+		AllowHostAccess: r.AllowHostAccess, Readable: r.absolutes(r.Readable), Scope: r.scope,
 	}
 	if !r.NoCache && pool.CacheDir != "" {
 		r.cache = cache.Open(pool.CacheDir)
@@ -112,6 +113,9 @@ func (r *run) readConfig() (err error) {
 			r.config = &config.Config{Dir: r.Dir}
 			return nil
 		}
+	}
+	if err := r.checkSettingsFile(path); err != nil {
+		return r.cannot("read", path, err)
 	}
 	data, err := text.ReadFile(path)
 	if err != nil {
@@ -206,7 +210,12 @@ func (r *run) loadPolicies() error {
 	}
 	for _, given := range r.Policies {
 		path := r.absolute(given)
-		files, err := read.Files([]string{path}, func(string) bool { return false })
+		if !isDirectory(path) {
+			if err := r.checkSettingsFile(path); err != nil {
+				return r.cannot("read policies from", path, err)
+			}
+		}
+		files, err := read.Files([]string{path}, nil, r.scope)
 		if err != nil {
 			return r.cannot("read policies from", path, err)
 		}

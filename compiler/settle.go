@@ -29,9 +29,13 @@ func (r *run) readBaseline() (*baseline.Baseline, error) {
 	if r.Baseline == "" {
 		return baseline.New(r.Dir), nil
 	}
-	known, err := baseline.Read(r.absolute(r.Baseline))
+	path := r.absolute(r.Baseline)
+	if err := r.checkSettingsFile(path); err != nil {
+		return nil, r.cannot("read the baseline", path, err)
+	}
+	known, err := baseline.Read(path)
 	if err != nil {
-		return nil, r.cannot("read the baseline", r.absolute(r.Baseline), err)
+		return nil, r.cannot("read the baseline", path, err)
 	}
 	return known, nil
 }

@@ -80,7 +80,7 @@ func (r *run) allUnits() ([]*unit, error) {
 
 func (r *run) packageUnits(paths []string) (units []*unit, err error) {
 	request := kcl.Request{
-		Dir: r.Dir, Paths: paths, PerFile: r.PerFile, Exclude: r.config.Excludes,
+		Dir: r.Dir, Paths: paths, PerFile: r.PerFile, Exclude: r.config.Excludes, Scope: r.scope,
 		Options: r.Args, Overrides: r.Overrides, Settings: r.Settings, External: r.External,
 	}
 	var packages []*kcl.Package
@@ -113,7 +113,7 @@ func (u *unit) path() string {
 }
 
 func (r *run) manifestUnits(paths []string, packages []*unit) ([]*unit, error) {
-	files, err := read.Files(paths, r.config.Excludes)
+	files, err := read.Files(paths, r.config.Excludes, r.scope)
 	if err != nil {
 		return nil, err
 	}

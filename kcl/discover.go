@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 )
 
 // Request says which packages to find and what the command line adds to them.
@@ -26,6 +27,8 @@ type Request struct {
 	// Exclude keeps a directory or file out of the search. It may be nil, and is
 	// called from several goroutines.
 	Exclude func(absPath string) bool
+	// Scope bounds the kcl.mod and settings files that are read. It may be nil.
+	Scope *project.Scope
 	// Options, Overrides, Settings and External are -D, -O, -Y and -E as given.
 	Options, Overrides, Settings, External []string
 }
@@ -45,7 +48,7 @@ type discovery struct {
 
 func newDiscovery(request Request) (*discovery, error) {
 	flags, err := flagSettings(request)
-	return &discovery{request: request, flags: flags, cacheDir: packageCacheDir(request.Dir)}, err
+	return &discovery{request: request, flags: flags, cacheDir: PackageCacheDir(request.Dir)}, err
 }
 
 func (d *discovery) excludes(path string) bool {

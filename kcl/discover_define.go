@@ -27,7 +27,7 @@ type configuration struct {
 func (d *discovery) configure(dir *directory) configuration {
 	var local settings
 	if dir.hasSettings {
-		local = readSettingsFile(filepath.Join(dir.path, settingsFileName))
+		local = readSettingsFile(filepath.Join(dir.path, settingsFileName), d.request.Scope)
 	}
 	return d.configureWith(dir, local)
 }
@@ -39,7 +39,7 @@ func (d *discovery) configureFiles(dir *directory) configuration {
 	var local settings
 	for _, path := range []string{dir.path, d.request.Dir} {
 		if path = filepath.Join(path, settingsFileName); isRegularFile(path) {
-			local = readSettingsFile(path)
+			local = readSettingsFile(path, d.request.Scope)
 			break
 		}
 	}
@@ -87,7 +87,7 @@ func (d *discovery) define(dir *directory, config configuration, files []string)
 	p.Findings = append(p.Findings, d.rootlessEntries(p.Files)...)
 	if dir.hasStack {
 		var findings []models.Finding
-		p.Source.Cluster, _, findings = declaredName(filepath.Join(dir.path, stackFileName))
+		p.Source.Cluster, _, findings = declaredName(filepath.Join(dir.path, stackFileName), d.request.Scope)
 		// Other tools have a stack.yaml too, whose faults are not ours to report.
 		if len(findings) > 0 && isRegularFile(filepath.Join(filepath.Dir(dir.path), projectFileName)) {
 			p.Findings = append(p.Findings, findings...)

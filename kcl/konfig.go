@@ -110,24 +110,24 @@ func (d *discovery) adoptKonfig(p *Package, config settings) settings {
 		}
 	}
 	if path := filepath.Join(p.Dir, "ci-test", "settings.yaml"); isRegularFile(path) {
-		config = readSettingsFile(path).with(config)
+		config = readSettingsFile(path, d.request.Scope).with(config)
 	}
 	// The renderer's stream of objects is not subject to these.
 	config.selectors, config.sortKeys = nil, false
 	library := d.konfigLibraries.get(kube, func() konfigLibrary { return readKonfigLibrary(kube) })
-	p.konfig.namespaced, p.konfig.warnings = library.namespaced, slices.Concat(library.warnings, konfigDefaultApp(p, config))
+	p.konfig.namespaced, p.konfig.warnings = library.namespaced, slices.Concat(library.warnings, d.konfigDefaultApp(p, config))
 	return config
 }
 
 // konfigDefaultApp warns when a named project would be rendered under the
 // library's placeholder, which happens when nothing passes the option.
-func konfigDefaultApp(p *Package, config settings) []models.Finding {
+func (d *discovery) konfigDefaultApp(p *Package, config settings) []models.Finding {
 	path := filepath.Join(filepath.Dir(p.Dir), projectFileName)
 	if !isRegularFile(path) ||
 		slices.ContainsFunc(config.options, func(option Option) bool { return option.Name == "app" || option.Name == "params" }) {
 		return nil
 	}
-	name, position, _ := declaredName(path)
+	name, position, _ := declaredName(path, d.request.Scope)
 	if name == "" {
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -53,18 +54,18 @@ type moduleDocument struct {
 }
 
 func (d *discovery) module(dir string) *moduleFile {
-	return d.modules.get(dir, func() *moduleFile { return readModuleFile(filepath.Join(dir, modFileName)) })
+	return d.modules.get(dir, func() *moduleFile { return readModuleFile(filepath.Join(dir, modFileName), d.request.Scope) })
 }
 
-func readModuleFile(path string) *moduleFile {
+func readModuleFile(path string, within *project.Scope) *moduleFile {
 	module := &moduleFile{dir: filepath.Dir(path)}
 	invalid := func(position models.Position, message, help string) {
 		module.findings = append(module.findings, definitionError(ruleInvalidMod, position, message, help))
 	}
 	name := filepath.Base(path)
-	data, position, err := readDefinition(path)
+	data, position, err := readDefinition(path, within)
 	if err != nil {
-		invalid(position, fmt.Sprintf("cannot read %s: %v", name, err), "make it a readable UTF-8 file")
+		invalid(position, fmt.Sprintf("cannot read %s: %v", name, err), definitionHelp(err))
 		return module
 	}
 	var document moduleDocument
@@ -156,8 +157,11 @@ func tomlPosition(path string, data []byte, after, word string) models.Position 
 }
 
 // readDefinition reads a file that defines a package. Its error holds no path.
-func readDefinition(path string) ([]byte, models.Position, error) {
+func readDefinition(path string, within *project.Scope) ([]byte, models.Position, error) {
 	position := models.Position{File: path}
+	if err := within.Check(path); err != nil {
+		return nil, position, err
+	}
 	data, err := readSourceFile(path)
 	if err == nil {
 		data, err = text.Decode(data)
@@ -166,6 +170,13 @@ func readDefinition(path string) ([]byte, models.Position, error) {
 		position.Line = encoding.Line
 	}
 	return data, position, withoutPath(err)
+}
+
+func definitionHelp(err error) string {
+	if errors.Is(err, project.ErrOutside) {
+		return project.Help
+	}
+	return "make it a readable UTF-8 file"
 }
 
 func withoutPath(err error) error {

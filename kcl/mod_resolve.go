@@ -15,8 +15,8 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
-// packageCacheDir returns where the `kcl` tool keeps what it downloads, or "".
-func packageCacheDir(workDir string) string {
+// PackageCacheDir returns where the `kcl` tool keeps what it downloads, or "".
+func PackageCacheDir(workDir string) string {
 	if dir := os.Getenv("KCL_PKG_PATH"); dir != "" {
 		return pathFrom(workDir, dir)
 	}
@@ -55,7 +55,7 @@ func (d *discovery) dependencies(root string, given map[string]string) dependenc
 	}
 	lock := sync.OnceValue(func() *moduleFile {
 		if path := filepath.Join(root, modFileName+".lock"); root != "" && isRegularFile(path) {
-			return readModuleFile(path)
+			return readModuleFile(path, d.request.Scope)
 		}
 		return &moduleFile{}
 	})

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/svcc-dev/svcc/models/project"
 )
 
 // The limits on one package, where PoolOptions sets none.
@@ -35,6 +37,9 @@ type PoolOptions struct {
 	// Readable are the absolute directories and files that programs may read,
 	// besides their own package, its root and its dependencies.
 	Readable []string
+	// Scope bounds the files that a package may take as sources, and the
+	// dependencies whose other files it may read. It may be nil.
+	Scope *project.Scope
 	// Cache, if set, serves evaluations and outlines that earlier runs made.
 	Cache Cache
 }

@@ -2,11 +2,13 @@ package kcl
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 )
 
 const (
@@ -28,15 +30,17 @@ func (g grants) equal(other grants) bool {
 
 // sandbox is what every program of a pool may read.
 type sandbox struct {
-	tree *fileTree
+	tree  *fileTree
+	scope *project.Scope
 	// shared are real paths, in a fixed order and as a set.
 	shared []string
 	isRoot map[string]bool
 }
 
 func (p *Pool) newSandbox() *sandbox {
-	s := &sandbox{tree: &p.scanner.tree, isRoot: map[string]bool{}}
-	paths := slices.Clone(p.options.Readable)
+	s := &sandbox{tree: &p.scanner.tree, scope: p.options.Scope, isRoot: map[string]bool{}}
+	// An argument may itself be a link that the repository has put there.
+	paths := slices.DeleteFunc(slices.Clone(p.options.Readable), func(path string) bool { return !s.scope.Holds(s.tree.realPath(path)) })
 	if p.store.cacheDir != "" {
 		paths = append(paths, filepath.Join(p.store.cacheDir, "modules"))
 	}
@@ -79,7 +83,7 @@ func (s *sandbox) homeOf(pkg *Package) []string {
 func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule) grants {
 	if len(s.shared) > maxSharedPaths && inputs.Impure == "" {
 		// It reads only its sources, and a rule for each argument would cost more than it.
-		s = &sandbox{tree: s.tree}
+		s = &sandbox{tree: s.tree, scope: s.scope}
 	}
 	var own []string
 	add := func(realPath string) {
@@ -91,13 +95,14 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 		add(dir)
 	}
 	for _, module := range modules {
-		// A repository must not widen its own sandbox by calling / a dependency.
-		if dir := s.tree.realDir(module.Dir); !s.allows(dir) && isRegularFile(filepath.Join(dir, modFileName)) {
+		// A repository must not widen its own sandbox by calling a directory a dependency.
+		dir, isOurs := s.tree.realDir(module.Dir), pkg.External[module.Name] != module.Dir
+		if !s.allows(dir) && (isOurs || s.scope.Holds(dir) && isRegularFile(filepath.Join(dir, modFileName))) {
 			add(dir)
 		}
 	}
 	for _, file := range inputs.Files {
-		if root := s.tree.moduleRoot(filepath.Dir(file.realPath)); root != "" && IsSource(file.realPath) {
+		if root := s.tree.moduleRoot(filepath.Dir(file.realPath)); root != "" && IsSource(file.realPath) && s.scope.Holds(root) {
 			add(root)
 		} else if IsSource(file.realPath) {
 			add(file.realPath)
@@ -109,7 +114,37 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 			granted.Listable = append(granted.Listable, dir)
 		}
 	}
+	if inputs.Impure != "" {
+		return granted.withoutPrivate()
+	}
 	return granted
+}
+
+// withoutPrivate leaves out .git, where a CI job's checkout keeps its token. A
+// grant has no exceptions, so the top of a repository goes entry by entry.
+func (g grants) withoutPrivate() grants {
+	narrowed := grants{Confined: g.Confined, Listable: g.Listable}
+	for _, dir := range g.Readable {
+		if !isDirectory(filepath.Join(dir, ".git")) {
+			narrowed.Readable = append(narrowed.Readable, dir)
+			continue
+		}
+		narrowed.Listable = append(narrowed.Listable, dir)
+		entries, _ := os.ReadDir(dir) // What cannot be listed is not granted.
+		for _, entry := range entries {
+			if !project.IsPrivate(entry.Name()) && (entry.IsDir() || entry.Type().IsRegular()) {
+				narrowed.Readable = append(narrowed.Readable, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return narrowed
+}
+
+// admits reports whether a package may take a file as a source. An entry or a
+// link can name any file, and errors would quote it.
+func (s *sandbox) admits(pkg *Package, file *InputFile) bool {
+	return s.scope.Admits(file.Path, file.realPath) && (IsSource(file.realPath) || s.allows(file.realPath) ||
+		slices.ContainsFunc(s.homeOf(pkg), func(dir string) bool { return isWithin(dir, file.realPath) }))
 }
 
 // refusals returns what the sandbox will not run. It is the whole sandbox where
@@ -118,13 +153,10 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 func (s *sandbox) refusals(pkg *Package, inputs *Inputs, confined bool) []models.Finding {
 	var findings []models.Finding
 	modules := map[string][]string{}
-	for _, file := range inputs.Files {
-		// An entry or a link can name any file, and errors would quote it.
-		if !IsSource(file.realPath) && file.Err == nil && !s.allows(file.realPath) &&
-			!slices.ContainsFunc(s.homeOf(pkg), func(dir string) bool { return isWithin(dir, file.realPath) }) {
-			findings = append(findings, packageError(pkg, ruleHostAccess,
-				"takes "+filepath.Base(file.Path)+" as a source, which is a file outside its inputs",
-				"move the file into the package, "+hostAccessHelp))
+	for i, file := range inputs.Files {
+		if isInline := len(pkg.Files) == 0 && i == 0; !isInline && file.Err == nil && !s.admits(pkg, file) {
+			return []models.Finding{packageError(pkg, ruleHostAccess,
+				"takes "+filepath.Base(file.Path)+" as a source, which is a file outside its inputs", project.Help)}
 		}
 		for _, statement := range file.imports {
 			if (statement.path == "file" || statement.path == "crypto" || statement.path == "net") &&
@@ -133,8 +165,8 @@ func (s *sandbox) refusals(pkg *Package, inputs *Inputs, confined bool) []models
 			}
 		}
 	}
-	if len(findings) > 0 || len(modules) == 0 {
-		return findings
+	if len(modules) == 0 {
+		return nil
 	}
 	for _, file := range inputs.Files {
 		for use := range memberUses(file.Content, modules) {

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -66,7 +67,7 @@ func flagSettings(request Request) (settings, error) {
 		if !isRegularFile(path) {
 			return flags, fmt.Errorf("-Y %s: no such file", name)
 		}
-		file := readSettingsFile(path)
+		file := readSettingsFile(path, request.Scope)
 		file.entries = slices.Concat(files.entries, file.entries)
 		files = files.with(file)
 	}
@@ -94,17 +95,18 @@ func flagSettings(request Request) (settings, error) {
 // settingsReader reads one YAML file, and gathers every fault in it.
 type settingsReader struct {
 	settings
-	path string
+	path  string
+	scope *project.Scope
 	// budget is how many more values may be read, since aliases can multiply them without end.
 	budget int
 }
 
-func newSettingsReader(path string) *settingsReader {
-	return &settingsReader{path: path, budget: 1 << 20}
+func newSettingsReader(path string, within *project.Scope) *settingsReader {
+	return &settingsReader{path: path, scope: within, budget: 1 << 20}
 }
 
-func readSettingsFile(path string) settings {
-	r := newSettingsReader(path)
+func readSettingsFile(path string, within *project.Scope) settings {
+	r := newSettingsReader(path, within)
 	for _, field := range r.fields(r.document(), filepath.Base(path)) {
 		switch field.key.Value {
 		case "kcl_cli_configs":
@@ -125,9 +127,9 @@ func readSettingsFile(path string) settings {
 // document returns the file's top node, or nil if it has none.
 func (r *settingsReader) document() *yaml.Node {
 	name := filepath.Base(r.path)
-	data, position, err := readDefinition(r.path)
+	data, position, err := readDefinition(r.path, r.scope)
 	if err != nil {
-		r.invalid(position, fmt.Sprintf("cannot read %s: %v", name, err), "make it a readable UTF-8 file")
+		r.invalid(position, fmt.Sprintf("cannot read %s: %v", name, err), definitionHelp(err))
 		return nil
 	}
 	var document yaml.Node
@@ -328,8 +330,8 @@ func aliased(node *yaml.Node) *yaml.Node {
 }
 
 // declaredName reads the name in Kusion's stack.yaml or project.yaml.
-func declaredName(path string) (name string, position models.Position, findings []models.Finding) {
-	r := newSettingsReader(path)
+func declaredName(path string, within *project.Scope) (name string, position models.Position, findings []models.Finding) {
+	r := newSettingsReader(path, within)
 	for _, field := range r.fields(r.document(), filepath.Base(path)) {
 		if field.key.Value == "name" {
 			name, position = field.value.Value, r.at(field.key)

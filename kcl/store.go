@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	"kcl-lang.io/lib/go/install"
 	"kcl-lang.io/lib/go/lib"
 )
@@ -28,7 +28,7 @@ type store struct {
 	cacheDir string
 
 	mu      sync.Mutex
-	tempDir string
+	tempDir *tempDir
 }
 
 // place fills a directory of the cache, or else a temporary one, and returns it.
@@ -62,17 +62,19 @@ func markUsed(dir string) {
 func (s *store) temporary() (dir string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.tempDir == "" {
-		s.tempDir, err = os.MkdirTemp("", "svcc-kcl-")
+	if s.tempDir == nil {
+		if s.tempDir, err = newTempDir(); err != nil {
+			return "", err
+		}
 	}
-	return s.tempDir, err
+	return s.tempDir.path, nil
 }
 
 func (s *store) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.tempDir != "" {
-		_ = os.RemoveAll(s.tempDir) // The system clears what is left.
+	if s.tempDir != nil {
+		s.tempDir.remove()
 	}
 }
 
@@ -131,37 +133,35 @@ func libraryName() string {
 	}
 }
 
-// ensureFile gives a file the content, unless it has it already.
+// ensureFile gives a file the content, unless it has it already. Writers take
+// turns and share one temporary name, so what a killed one left is used up.
 func ensureFile(path string, content []byte) error {
-	if present, err := os.ReadFile(path); err == nil && bytes.Equal(present, content) {
+	isCurrent := func() bool {
+		present, err := os.ReadFile(path)
+		return err == nil && bytes.Equal(present, content)
+	}
+	if isCurrent() {
 		return nil
 	}
-	dir, prefix := filepath.Dir(path), "."+filepath.Base(path)+".part"
+	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	removeAbandoned(dir, prefix)
-	file, err := os.CreateTemp(dir, prefix)
-	if err != nil {
+	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o644))
+	if err := lock.Lock(); err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Chmod(0o644), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+	defer func() { _ = lock.Close() }()
+	if isCurrent() {
+		return nil
+	}
+	part := filepath.Join(dir, "."+filepath.Base(path)+".part")
+	err := os.WriteFile(part, content, 0o644)
+	if err == nil {
+		err = os.Rename(part, path)
 	}
 	if err != nil {
-		_ = os.Remove(file.Name())
+		_ = os.Remove(part) // The first error is the one to report.
 	}
 	return err
-}
-
-// removeAbandoned clears the half-written files of runs that were killed.
-func removeAbandoned(dir, prefix string) {
-	names, _ := fs.Glob(os.DirFS(dir), prefix+"*")
-	for _, name := range names {
-		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > time.Minute {
-			_ = os.Remove(path)
-		}
-	}
 }

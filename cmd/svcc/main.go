@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,6 +30,8 @@ const (
 // errFindings ends a command whose findings have already been shown.
 var errFindings = errors.New("findings at the threshold")
 
+var errInterrupted = errors.New("interrupted")
+
 func main() {
 	compiler.RunWorker()
 	if kusion.IsHostCall(os.Args) {
@@ -47,28 +50,43 @@ func run(args []string) (code int) {
 	}()
 	// Caught, a closed pipe is a write error that can be reported.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	// A second Ctrl-C ends the process even if it is blocked on input.
-	context.AfterFunc(ctx, stop)
+	ctx := untilInterrupted()
 
-	app := newApp()
+	app, stdout := newApp(), &watchedFile{file: os.Stdout}
+	app.Writer = stdout
 	args, err := normalize(app.Commands, args)
 	if err == nil {
 		err = app.RunContext(ctx, append([]string{app.Name}, args...))
 	}
+	if err == nil && stdout.err != nil {
+		err = fmt.Errorf("cannot write the output: %w", stdout.err)
+	}
 	switch {
 	case err == nil:
 		return 0
+	case ctx.Err() != nil:
+		complain(os.Stderr, errInterrupted)
+		return exitInterrupted
 	case errors.Is(err, errFindings):
 		return exitFindings
-	case ctx.Err() != nil:
-		complain(os.Stderr, errors.New("interrupted"))
-		return exitInterrupted
 	default:
 		complain(os.Stderr, err)
 		return exitTrouble
 	}
+}
+
+// untilInterrupted returns a context that Ctrl-C ends. A job that does not then
+// return, as when it is blocked on a pipe, is cut short: files survive that too.
+func untilInterrupted() context.Context {
+	const grace = time.Second
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.AfterFunc(grace, func() { complain(os.Stderr, errInterrupted) })
+		// Apart, since stderr may be what blocks.
+		time.AfterFunc(grace+grace/10, func() { os.Exit(exitInterrupted) })
+	})
+	return ctx
 }
 
 func complain(w io.Writer, err error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -19,8 +20,22 @@ import (
 // progressDelay keeps short runs from flashing a bar.
 const progressDelay = 300 * time.Millisecond
 
+// watchedFile remembers a failed write, which urfave/cli does not report.
+type watchedFile struct {
+	file *os.File
+	err  error
+}
+
+func (w *watchedFile) Write(data []byte) (int, error) {
+	n, err := w.file.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
+}
+
+func (w *watchedFile) Fd() uintptr { return w.file.Fd() }
+
 func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
+	file, ok := w.(interface{ Fd() uintptr })
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 

@@ -36,7 +36,9 @@ func isFunctionConfig(item *yaml.RNode) bool {
 
 // newOptions lets programs read the directory that the host runs us in. The
 // config's own paths add nothing: they are the repository's to choose.
-func newOptions() compiler.Options { return compiler.Options{Readable: []string{"."}} }
+func newOptions() compiler.Options {
+	return compiler.Options{Readable: []string{"."}, FromRepository: true}
+}
 
 func readSpec(config *yaml.RNode) (spec, error) {
 	s := spec{Options: newOptions()}

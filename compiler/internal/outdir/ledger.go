@@ -10,6 +10,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // LedgerName is the ownership file. It has no extension, so that
@@ -31,9 +33,20 @@ type Ledger struct {
 // Only files with one of the given base names can be owned: an edited ledger
 // must not be able to make svcc remove anything else.
 func ReadLedger(dir fs.FS, names []string) (*Ledger, error) {
-	data, err := fs.ReadFile(dir, LedgerName)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch info, err := fs.Lstat(dir, LedgerName); {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() > text.MaxFileSize:
+		return nil, damaged("it is a link, a pipe or far too large")
+	}
+	data, err := fs.ReadFile(dir, LedgerName)
+	if err == nil {
+		data, err = text.Decode(data)
+	}
+	if _, ok := errors.AsType[*text.EncodingError](err); ok {
+		return nil, damaged("it is not text")
 	}
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/read/terraform"
+	"github.com/svcc-dev/svcc/models/project"
 )
 
 // File is a file that may hold manifests.
@@ -22,14 +23,16 @@ type File struct {
 	Patch bool
 	// module is set for Terraform, and shared by the files of a directory.
 	module *terraform.Module
+	// outside marks a path that leads out of the scope, and so is not read.
+	outside bool
 }
 
 // Files lists the YAML, JSON and Terraform files below the absolute paths, in
 // order and each once. A path that is no directory counts whatever its name.
-// Below a path, hidden directories, links to directories and whatever exclude
-// (which may be nil) matches are left out.
-func Files(paths []string, exclude func(absPath string) bool) ([]File, error) {
-	w := walker{exclude: exclude, patches: newPatchIndex()}
+// Below a path, hidden directories and whatever exclude (which may be nil)
+// matches are left out. Links are followed as far as the scope goes.
+func Files(paths []string, exclude func(absPath string) bool, within *project.Scope) ([]File, error) {
+	w := walker{exclude: exclude, scope: within, patches: newPatchIndex(within), visited: map[string]bool{}}
 	for _, path := range paths {
 		path = filepath.Clean(path)
 		info, err := os.Stat(path)
@@ -38,10 +41,13 @@ func Files(paths []string, exclude func(absPath string) bool) ([]File, error) {
 		}
 		w.patches.lookAbove(path)
 		if !info.IsDir() {
-			w.files = append(w.files, File{Path: path, Explicit: true})
-		} else if err := w.directory(path); err != nil {
+			w.files = append(w.files, File{Path: path, Explicit: true, outside: within.Check(path) != nil})
+		} else if err := w.directory(path, project.Resolve(path)); err != nil {
 			return nil, err
 		}
+	}
+	if err := w.followDirectoryLinks(); err != nil {
+		return nil, err
 	}
 	w.addLinks()
 	slices.SortFunc(w.files, func(a, b File) int {
@@ -60,7 +66,7 @@ func Files(paths []string, exclude func(absPath string) bool) ([]File, error) {
 		if terraform.IsFile(file.Path) {
 			dir := filepath.Dir(file.Path)
 			if modules[dir] == nil {
-				modules[dir] = terraform.NewModule(dir)
+				modules[dir] = terraform.NewModule(dir, within)
 			}
 			files[i].module = modules[dir]
 		}
@@ -70,12 +76,20 @@ func Files(paths []string, exclude func(absPath string) bool) ([]File, error) {
 
 type walker struct {
 	exclude func(string) bool
+	scope   *project.Scope
 	patches *patchIndex
 	files   []File
-	links   []string
+	// visited holds the real path of each directory that was listed.
+	visited               map[string]bool
+	links, directoryLinks []string
 }
 
-func (w *walker) directory(dir string) error {
+func (w *walker) directory(dir, realDir string) error {
+	if w.visited[realDir] {
+		return nil
+	}
+	w.visited[realDir] = true
+	inScope := w.scope.Holds(realDir)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err
@@ -87,20 +101,41 @@ func (w *walker) directory(dir string) error {
 		if slices.Contains(kustomizationNames, name) {
 			w.patches.add(path)
 		}
-		wanted := hasReadableExtension(name)
-		if entry.IsDir() {
+		wanted, isLink := hasReadableExtension(name), entry.Type()&os.ModeSymlink != 0
+		isDirectoryLink := isLink && isDirectory(path)
+		if entry.IsDir() || isDirectoryLink {
 			wanted = !strings.HasPrefix(name, ".")
 		}
 		switch {
 		case !wanted || w.exclude != nil && w.exclude(path):
 		case entry.IsDir():
-			if err := w.directory(path); err != nil {
+			if err := w.directory(path, filepath.Join(realDir, name)); err != nil {
 				return err
 			}
+		case isDirectoryLink:
+			w.directoryLinks = append(w.directoryLinks, path)
 		case entry.Type().IsRegular():
-			w.files = append(w.files, File{Path: path})
-		case entry.Type()&os.ModeSymlink != 0 && !strings.HasPrefix(name, ".#"): // not an editor's lock
+			w.files = append(w.files, File{Path: path, outside: !inScope && w.scope.Check(path) != nil})
+		case isLink && !strings.HasPrefix(name, ".#"): // not an editor's lock
 			w.links = append(w.links, path)
+		}
+	}
+	return nil
+}
+
+// followDirectoryLinks comes after the rest, so that a directory with several
+// names is known by its own. As for KCL, a link to a directory above it is passed over.
+func (w *walker) followDirectoryLinks() error {
+	for i := 0; i < len(w.directoryLinks); i++ {
+		link := w.directoryLinks[i]
+		target := project.Resolve(link)
+		if below, err := filepath.Rel(target, project.Resolve(filepath.Dir(link))); err == nil && filepath.IsLocal(below) {
+			continue
+		}
+		if !w.scope.Holds(target) {
+			w.files = append(w.files, File{Path: link, outside: true})
+		} else if err := w.directory(link, target); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -117,7 +152,7 @@ func (w *walker) addLinks() {
 	for _, file := range w.files {
 		dir, name := filepath.Split(file.Path)
 		if _, known := realDirs[dir]; !known {
-			realDirs[dir] = resolveLinks(dir)
+			realDirs[dir] = project.Resolve(dir)
 		}
 		seen[filepath.Join(realDirs[dir], name)] = true
 	}
@@ -125,18 +160,16 @@ func (w *walker) addLinks() {
 		if info, err := os.Stat(link); err == nil && !info.Mode().IsRegular() {
 			continue
 		}
-		if target := resolveLinks(link); !seen[target] {
+		if target := project.Resolve(link); !seen[target] {
 			seen[target] = true
-			w.files = append(w.files, File{Path: link})
+			w.files = append(w.files, File{Path: link, outside: w.scope.Check(link) != nil})
 		}
 	}
 }
 
-func resolveLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func hasReadableExtension(name string) bool {

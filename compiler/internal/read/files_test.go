@@ -17,7 +17,7 @@ func readAll(t *testing.T, dir string, paths ...string) string {
 	for i, path := range paths {
 		paths[i] = filepath.Join(dir, path)
 	}
-	files, err := Files(paths, func(path string) bool { return strings.Contains(filepath.Base(path), "excluded") })
+	files, err := Files(paths, func(path string) bool { return strings.Contains(filepath.Base(path), "excluded") }, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +52,7 @@ dir.yaml/s.json: not a manifest
 excluded-named.yaml: Service web
 named.txt: Service web
 `)
-	if _, err := Files([]string{filepath.Join(dir, "missing")}, nil); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := Files([]string{filepath.Join(dir, "missing")}, nil, nil); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing path gives %v", err)
 	}
 }
@@ -88,4 +88,8 @@ func TestSymbolicLinks(t *testing.T) {
 	}
 	expectText(t, readAll(t, dir, "in"), "in/a.yaml: Service web\nin/b.yaml: Service web\nin/gone.yaml: unreadable 0:0\nin/self.yaml: unreadable 0:0\n")
 	expectText(t, readAll(t, dir, "alias"), "alias/b.yaml: Service web\n")
+	if err := os.Symlink("../in", filepath.Join(dir, "out", "more")); err != nil {
+		t.Fatal(err)
+	}
+	expectText(t, readAll(t, dir, "out"), "out/b.yaml: Service web\nout/more/a.yaml: Service web\nout/more/gone.yaml: unreadable 0:0\nout/more/self.yaml: unreadable 0:0\n")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -14,10 +15,11 @@ var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Ku
 // patchIndex knows which files the kustomizations in view use as patches.
 type patchIndex struct {
 	visited, patches, resources map[string]bool
+	scope                       *project.Scope
 }
 
-func newPatchIndex() *patchIndex {
-	return &patchIndex{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+func newPatchIndex(within *project.Scope) *patchIndex {
+	return &patchIndex{map[string]bool{}, map[string]bool{}, map[string]bool{}, within}
 }
 
 // isPatch is false for a file that is also applied whole somewhere.
@@ -41,7 +43,7 @@ func (p *patchIndex) lookAbove(path string) {
 
 // add notes what a kustomization lists. One that is missing or broken lists nothing.
 func (p *patchIndex) add(path string) {
-	documents := readConfiguration(path)
+	documents := p.readConfiguration(path)
 	if len(documents) == 0 {
 		return
 	}
@@ -61,7 +63,7 @@ func (p *patchIndex) add(path string) {
 		note(p.patches, dir, kustomization.Get(key).Elements()...)
 	}
 	for _, entry := range kustomization.Get("transformers").Elements() {
-		for _, transformer := range readConfiguration(filepath.Join(dir, entry.Str())) {
+		for _, transformer := range p.readConfiguration(filepath.Join(dir, entry.Str())) {
 			switch transformer.Get("kind").Str() {
 			case "PatchTransformer", "PatchJson6902Transformer":
 				note(p.patches, dir, transformer)
@@ -73,8 +75,8 @@ func (p *patchIndex) add(path string) {
 }
 
 // readConfiguration returns what can be read of a regular file.
-func readConfiguration(path string) []*models.Value {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+func (p *patchIndex) readConfiguration(path string) []*models.Value {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || p.scope.Check(path) != nil {
 		return nil
 	}
 	data, err := text.ReadFile(path)

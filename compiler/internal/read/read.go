@@ -14,6 +14,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/read/terraform"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -23,6 +24,7 @@ const (
 	skippedTemplate  = "unrendered template"
 	skippedPatch     = "kustomize patch"
 	skippedTerraform = "Terraform with no Services"
+	skippedOutside   = "link out of the project"
 	skippedComputed  = "computed Terraform manifest"
 )
 
@@ -52,6 +54,15 @@ func (f File) Read(source *models.Source) Result {
 		r.skip(skippedPatch)
 		return r.Result
 	}
+	if f.outside {
+		// Build tools leave such links to directories, so those are only counted.
+		if isDirectory(f.Path) {
+			r.skip(skippedOutside)
+		} else {
+			r.report(&fault{rule: ruleUnreadable, message: "the file is not read: " + project.ErrOutside.Error(), help: project.Help})
+		}
+		return r.Result
+	}
 	data, err := text.ReadFile(f.Path)
 	if err != nil {
 		if f.Explicit || mayHoldManifests(f.Path) {
@@ -65,7 +76,7 @@ func (f File) Read(source *models.Source) Result {
 	case f.module != nil:
 		r.terraform(f.module, f.Path, data)
 	case terraform.IsFile(f.Path):
-		r.terraform(terraform.NewModule(filepath.Dir(f.Path)), f.Path, data)
+		r.terraform(terraform.NewModule(filepath.Dir(f.Path), nil), f.Path, data)
 	case !hasReadableExtension(f.Path):
 		r.anyFormat(data)
 	default:
@@ -89,7 +100,7 @@ func Text(data []byte, source *models.Source) Result {
 
 func (r *reader) anyFormat(data []byte) {
 	if resemblesTerraform(data) {
-		r.terraform(terraform.NewModule(""), "input.tf", data)
+		r.terraform(terraform.NewModule("", nil), "input.tf", data)
 	} else {
 		r.manifests(data)
 	}

@@ -285,7 +285,7 @@ func FuzzTerraform(f *testing.F) {
 	f.Add(jsonService, true)
 	f.Fuzz(func(t *testing.T, input string, asJSON bool) {
 		r := reader{source: &models.Source{}, named: true}
-		r.terraform(terraform.NewModule(""), map[bool]string{false: "a.tf", true: "a.tf.json"}[asJSON], []byte(input))
+		r.terraform(terraform.NewModule("", nil), map[bool]string{false: "a.tf", true: "a.tf.json"}[asJSON], []byte(input))
 		expectSoundResult(t, input, r.Result)
 	})
 }

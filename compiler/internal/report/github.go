@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // writeGitHub writes a workflow command for each finding, which GitHub Actions
@@ -15,7 +17,7 @@ func writeGitHub(out *bytes.Buffer, report Report) {
 	for _, finding := range report.Findings {
 		fmt.Fprintf(out, "::%s ", finding.Severity)
 		if finding.File != "" {
-			fmt.Fprintf(out, "file=%s,", property.Replace(printable(filepath.ToSlash(finding.File))))
+			fmt.Fprintf(out, "file=%s,", property.Replace(text.PrintableField(filepath.ToSlash(finding.File))))
 			if finding.Line > 0 {
 				fmt.Fprintf(out, "line=%d,", finding.Line)
 			}
@@ -23,6 +25,6 @@ func writeGitHub(out *bytes.Buffer, report Report) {
 				fmt.Fprintf(out, "col=%d,", finding.Column)
 			}
 		}
-		fmt.Fprintf(out, "title=%s::%s\n", property.Replace(printable(finding.Rule)), data.Replace(description(finding)))
+		fmt.Fprintf(out, "title=%s::%s\n", property.Replace(text.PrintableField(finding.Rule)), data.Replace(description(finding)))
 	}
 }

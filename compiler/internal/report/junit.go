@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 type junitSuites struct {
@@ -60,7 +61,7 @@ func writeJUnit(out *bytes.Buffer, report Report) error {
 		test := junitCase{Name: oneLine(name), Class: cmp.Or(file, "svcc"), File: file, Line: finding.Line}
 		details := strings.TrimPrefix(oneLine(place(finding.Position))+": ", ": ") + string(finding.Severity) + ": " + description(finding)
 		if finding.Severity == models.Error || report.FailOn == models.Warning {
-			test.Failure = &junitFailure{printable(headline(finding)), string(finding.Severity), details}
+			test.Failure = &junitFailure{text.PrintableField(headline(finding)), string(finding.Severity), details}
 			suite.Failures++
 		} else {
 			test.Output = details

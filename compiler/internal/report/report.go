@@ -65,7 +65,7 @@ func Write(w io.Writer, format string, report Report) error {
 	return err
 }
 
-// writeJSON also escapes the characters that JSON allows but a terminal acts on.
+// writeJSON also escapes the characters that JSON allows but a terminal or a CI runner acts on.
 func writeJSON(out *bytes.Buffer, value any) error {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
@@ -74,8 +74,8 @@ func writeJSON(out *bytes.Buffer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	for _, r := range encoded.String() {
-		if r > '~' && text.Printable(string(r)) != string(r) {
+	for _, r := range text.EscapeMarkers(encoded.String(), `\u0023`) {
+		if r > '~' && text.PrintableField(string(r)) != string(r) {
 			fmt.Fprintf(out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
@@ -139,8 +139,5 @@ func description(finding models.Finding) string {
 	if finding.Help != "" {
 		lines = append(lines, "help: "+finding.Help)
 	}
-	return printable(strings.Join(lines, "\n"))
+	return text.PrintableField(strings.Join(lines, "\n"))
 }
-
-// printable makes users' text safe to show. File names need not be UTF-8.
-func printable(s string) string { return text.Printable(strings.ToValidUTF8(s, "\ufffd")) }

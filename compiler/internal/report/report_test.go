@@ -89,7 +89,7 @@ func FuzzUsersTextStaysText(f *testing.F) {
 		}}}
 		for _, format := range Formats() {
 			got := render(t, format, report)
-			valid := utf8.ValidString(got) && text.Printable(got) == got
+			valid := utf8.ValidString(got) && text.PrintableField(got) == got
 			switch format {
 			case "json", "sarif":
 				valid = valid && json.Valid([]byte(got))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -127,7 +128,7 @@ func sarifResultOf(finding models.Finding, ruleIndex int) sarifResult {
 // sarifMessage breaks up "](", with which users' text would make a link. Other
 // brackets, as in ports[1], mean nothing by themselves.
 func sarifMessage(s string) sarifText {
-	return sarifText{strings.ReplaceAll(printable(s), "](", `\]\(`)}
+	return sarifText{strings.ReplaceAll(text.PrintableField(s), "](", `\]\(`)}
 }
 
 func sarifPhysicalOf(position models.Position) sarifPhysical {

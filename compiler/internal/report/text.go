@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // Terminal styles, as SGR parameters.
@@ -36,8 +37,8 @@ func writeText(out *bytes.Buffer, report Report) {
 	for _, finding := range report.Findings {
 		w.finding(finding)
 	}
-	// CI runners act on these markers wherever in a line they stand.
-	out.WriteString(strings.NewReplacer("##[", `#\x23[`, "##vso[", `#\x23vso[`).Replace(w.out.String()))
+	// Excerpts are laid out a character at a time.
+	out.WriteString(text.EscapeMarkers(w.out.String(), `\x23`))
 }
 
 func (w textWriter) finding(finding models.Finding) {
@@ -135,10 +136,10 @@ func cellsOf(r rune) int {
 	return 1
 }
 
-func oneLine(s string) string { return strings.ReplaceAll(printable(s), "\n", `\n`) }
+func oneLine(s string) string { return strings.ReplaceAll(text.PrintableField(s), "\n", `\n`) }
 
 // continued marks the later lines of a text, so that none can pass for a
 // finding of its own or for a CI runner's command.
 func continued(s string) string {
-	return strings.ReplaceAll(printable(strings.TrimRight(s, "\n")), "\n", "\n      | ")
+	return strings.ReplaceAll(text.PrintableField(strings.TrimRight(s, "\n")), "\n", "\n      | ")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -19,8 +20,8 @@ type Module struct {
 }
 
 // NewModule returns the module in a directory, or for "" one with no other files.
-func NewModule(dir string) *Module {
-	return &Module{sync.OnceValue(func() declarations { return loadDeclarations(dir) })}
+func NewModule(dir string, within *project.Scope) *Module {
+	return &Module{sync.OnceValue(func() declarations { return loadDeclarations(dir, within) })}
 }
 
 // declarations holds locals and variables by their reference, such as var.name.
@@ -52,12 +53,12 @@ func (d declarations) add(file *sourceFile) {
 }
 
 // loadDeclarations passes over what cannot be read, which leaves the references to it unknown.
-func loadDeclarations(dir string) declarations {
+func loadDeclarations(dir string, within *project.Scope) declarations {
 	found := declarations{}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if !IsFile(path) || strings.HasPrefix(entry.Name(), ".") {
+		if !IsFile(path) || strings.HasPrefix(entry.Name(), ".") || within.Check(path) != nil {
 			continue
 		}
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > MaxFileSize {

@@ -1,0 +1,133 @@
+// Package project says which files a run may read because its sources name them.
+// Links, dependencies and settings are the author's to choose, and findings
+// quote what they lead to. It is not part of the stable API.
+package project
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ErrOutside is a path that the sources may not have read.
+var ErrOutside = errors.New("it leads outside the project")
+
+// Help says what to do about [ErrOutside].
+const Help = "move it into the project, name its real path on the command line (a dependency with -E), " +
+	"or pass --allow-host-access if you trust these sources"
+
+// Scope is the paths that the caller gave and the projects that they are in. A
+// nil Scope admits everything. It is safe for concurrent use.
+type Scope struct {
+	// roots have no symbolic links, and spellings are the roots as they were reached.
+	roots, spellings map[string]bool
+	// bounded is set when every input is in a Git repository. Otherwise it is
+	// unknown where the project ends.
+	bounded bool
+	// repositories holds the repository of each directory that was looked at, or "".
+	repositories map[string]string
+}
+
+// NewScope returns the scope of a run in dir. The inputs are what it works on, and
+// others is what else the caller named. All are absolute.
+func NewScope(dir string, inputs, others []string) *Scope {
+	s := &Scope{roots: map[string]bool{}, spellings: map[string]bool{}, repositories: map[string]string{}}
+	s.bounded = s.addProject(dir) != "" || len(inputs) > 0
+	for _, path := range inputs {
+		s.bounded = s.addGiven(path) && s.bounded
+	}
+	for _, path := range others {
+		s.addGiven(path)
+	}
+	return s
+}
+
+// addGiven reports whether the path is in a repository. There, the path itself
+// may be a link of the author's, so it adds nothing to the repository.
+func (s *Scope) addGiven(path string) bool {
+	if s.addProject(filepath.Dir(path)) != "" {
+		return true
+	}
+	s.add(path)
+	return s.addProject(path) != "" || s.addProject(Resolve(path)) != ""
+}
+
+// addProject adds the repository that holds dir, and returns it. Without one, a
+// project reaches as far as its svcc.yaml or kcl.mod.
+func (s *Scope) addProject(dir string) (repository string) {
+	if repository, known := s.repositories[dir]; known {
+		return repository
+	}
+	git, err := os.Lstat(filepath.Join(dir, ".git"))
+	// A submodule has a file there, and belongs to the repository around it.
+	if parent := filepath.Dir(dir); parent != dir && (err != nil || !git.IsDir()) {
+		repository = s.addProject(parent)
+	}
+	if repository == "" && err == nil {
+		repository = dir
+	}
+	if repository == dir || repository == "" && (exists(dir, "svcc.yaml") || exists(dir, "kcl.mod")) {
+		s.add(dir)
+	}
+	s.repositories[dir] = repository
+	return repository
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+func (s *Scope) add(path string) { s.spellings[path], s.roots[Resolve(path)] = true, true }
+
+// Resolve returns a path without its symbolic links, or as it is if it leads nowhere.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// IsPrivate reports whether a directory of that name is a tool's own. Git and
+// KCL's package manager keep credentials there.
+func IsPrivate(name string) bool { return strings.EqualFold(name, ".git") || name == ".kpm" }
+
+// Holds reports whether a path with no symbolic links is in the scope.
+func (s *Scope) Holds(realPath string) bool { return s == nil || isBelow(s.roots, realPath) }
+
+func isBelow(roots map[string]bool, path string) bool {
+	for !roots[path] {
+		parent := filepath.Dir(path)
+		if parent == path || IsPrivate(filepath.Base(path)) {
+			return false
+		}
+		path = parent
+	}
+	return true
+}
+
+// Admits reports whether a file that the sources name may be read, given where
+// it really is. Where the project has no known end, a path such as
+// ../base/base.k may name a source outside the scope. A link never leads out.
+func (s *Scope) Admits(path, realPath string) bool {
+	if s.Holds(realPath) {
+		return true
+	}
+	extensions := []string{".k", ".mod", ".lock", ".yaml", ".yml", ".json", ".tf"}
+	return !s.bounded && !isBelow(s.spellings, path) && !isBelow(s.roots, path) &&
+		slices.Contains(extensions, strings.ToLower(filepath.Ext(realPath)))
+}
+
+// Check returns [ErrOutside] unless the scope admits the file. One that is
+// missing is left for its reader to report.
+func (s *Scope) Check(path string) error {
+	if s == nil {
+		return nil
+	}
+	if realPath, err := filepath.EvalSymlinks(path); err == nil && !s.Admits(path, realPath) {
+		return ErrOutside
+	}
+	return nil
+}
