@@ -48,7 +48,7 @@ func Formats() []string { return emit.Formats() }
 // nothing is produced, unless KeepGoing is set.
 func Build(ctx context.Context, options BuildOptions) (_ *BuildResult, err error) {
 	defer recoverInto(&err)
-	options.Format = cmp.Or(options.Format, "yaml")
+	options.Format, options.output = cmp.Or(options.Format, "yaml"), options.OutputDir
 	if err := options.validate(); err != nil {
 		return nil, err
 	}

@@ -90,7 +90,7 @@ func (s *side) hideSecrets(findings []models.Finding) {
 	hide := func(position *models.Position, object *models.Ref) {
 		file := position.File
 		if _, known := mentions[file]; !known && object == nil {
-			files.line(s.absolute(file), 1)
+			files.line(s.absolute(file), 1, s.scope)
 			mentions[file] = strings.Contains(strings.Join(slices.Concat(files[file], files[s.absolute(file)]), "\n"), kind)
 		}
 		if object == nil && mentions[file] || object != nil && object.Kind == kind || strings.Contains(position.Excerpt, kind) {

@@ -39,6 +39,7 @@ type ImportResult struct {
 // invalid Service is imported as it is, and reported.
 func Import(ctx context.Context, options ImportOptions) (_ *ImportResult, err error) {
 	defer recoverInto(&err)
+	options.output = options.OutputDir
 	r, err := start(options.Options)
 	if err != nil {
 		return nil, err

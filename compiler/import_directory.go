@@ -26,7 +26,7 @@ func (job *importJob) toDirectory(ctx context.Context, dir string) ([]string, er
 		return nil, fmt.Errorf("cannot write to %s, which is not a directory", job.relative(dir))
 	}
 	packages, err := kcl.NewDrafter(kcl.Request{
-		Dir: job.Dir, Options: job.Args, Overrides: job.Overrides, Settings: job.Settings, External: job.External,
+		Dir: job.Dir, Scope: job.scope, Options: job.Args, Overrides: job.Overrides, Settings: job.Settings, External: job.External,
 	})
 	if err != nil {
 		return nil, err

@@ -90,6 +90,9 @@ type Options struct {
 	// Progress, if set, is called after each package or file, one call at a time.
 	Progress func(done, total int)
 
+	// output is the directory that the job writes to, if any.
+	output string
+
 	// host stands in for svcc.yaml and the policy files, in [BuildHosted].
 	host *HostedOptions
 }

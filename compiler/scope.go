@@ -16,7 +16,7 @@ func (r *run) setScope() error {
 	if r.AllowHostAccess {
 		return nil
 	}
-	inputs, others := r.Readable, []string{kcl.PackageCacheDir(r.Dir)}
+	inputs, others := r.Readable, []string{kcl.PackageCacheDir(r.Dir), r.output}
 	if !r.FromRepository {
 		inputs = slices.Concat(inputs, r.Paths)
 		others = slices.Concat(others, r.Settings, r.Policies, []string{r.Config, r.Baseline})
@@ -27,6 +27,9 @@ func (r *run) setScope() error {
 		}
 	}
 	r.scope = project.NewScope(r.Dir, r.absolutes(inputs), r.absolutes(others))
+	if output := r.absolute(r.output); r.output != "" && !r.scope.Holds(project.Resolve(output)) {
+		return r.cannot("write to", output, fmt.Errorf("%w; name its real path", project.ErrOutside))
+	}
 	return nil
 }
 

@@ -82,10 +82,13 @@ func exists(dir, name string) bool {
 
 func (s *Scope) add(path string) { s.spellings[path], s.roots[Resolve(path)] = true, true }
 
-// Resolve returns a path without its symbolic links, or as it is if it leads nowhere.
+// Resolve follows the symbolic links in as much of a path as exists.
 func Resolve(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
 	}
 	return path
 }
