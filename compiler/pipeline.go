@@ -48,7 +48,8 @@ func (u *unit) through(ctx context.Context, steps []func(context.Context, *unit)
 func (r *run) load(ctx context.Context, u *unit) error {
 	if u.pkg == nil {
 		result := u.read()
-		u.findings, u.skipped, u.unreadPods = result.Findings, result.Skipped, result.UnreadPods
+		u.findings, u.skipped = result.Findings, result.Skipped
+		u.overlays, u.unreadPods = result.Overlays, result.UnreadPods
 		u.lower(result.Objects)
 		return nil
 	}
@@ -114,6 +115,7 @@ func (r *run) checkTogether(ctx context.Context, units []*unit) error {
 	objects := objectsOf(units)
 	options := wiring.Options{StaleReferences: r.StaleReferences, UnreadPods: map[string]bool{}}
 	for _, u := range units {
+		options.Overlays = append(options.Overlays, u.overlays...)
 		if u.unreadPods {
 			options.UnreadPods[u.source.Unit] = true
 		}

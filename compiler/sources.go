@@ -27,7 +27,8 @@ type unit struct {
 	evaluated *kcl.Result
 	printed   string
 	skipped   map[string]int
-	// unreadPods is as in [read.Result].
+	// overlays and unreadPods are as in [read.Result].
+	overlays   []*models.Object
 	unreadPods bool
 	// objects are lowered. declarations maps those that lowering made to what
 	// the author declared.

@@ -3,6 +3,7 @@ package read
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,11 +85,15 @@ func (r *reader) objects(parsed []document, mayPatch bool) {
 func (r *reader) object(root *models.Value, mayPatch, required bool) {
 	object := &models.Object{Root: root, Source: r.source, Partial: r.patch}
 	kind, apiVersion := object.Kind(), object.APIVersion()
+	if object.Group() == "kustomize.config.k8s.io" || slices.Contains(kustomizationNames, filepath.Base(r.source.File)) && apiVersion == "" {
+		r.kustomization(root)
+	}
 	switch {
 	case kind != "" && apiVersion != "" && isList(root, kind):
 		r.items(root, mayPatch)
 	case mayPatch && holdsPatchDirective(root):
 		r.skip(skippedPatch)
+		r.overlay(root)
 	case kind == "" || apiVersion == "":
 		if fault := missingType(root, r.named, required); fault != nil {
 			r.report(fault)

@@ -1,9 +1,11 @@
 package read
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/project"
@@ -95,4 +97,51 @@ func holdsPatchDirective(value *models.Value) bool {
 		}
 	}
 	return slices.ContainsFunc(value.Items, holdsPatchDirective)
+}
+
+func (r *reader) overlay(root *models.Value) {
+	if root.Is(models.KindMap) {
+		r.Overlays = append(r.Overlays, &models.Object{Root: root, Source: r.source, Partial: true})
+	}
+}
+
+// kustomization notes a kustomization and the patches written inside it.
+func (r *reader) kustomization(root *models.Value) {
+	r.overlay(root)
+	for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
+		for _, entry := range root.Get(key).Elements() {
+			documents, _ := YAML([]byte(cmp.Or(entry.Get("patch").Str(), entry.Str())))
+			target := entry.Get("target")
+			if target.Get("name").Str() == "" {
+				for _, patch := range documents {
+					r.overlay(patch)
+				}
+				continue
+			}
+			// A target says which object is meant, whatever the patch calls itself.
+			spec := models.List()
+			for _, patch := range documents {
+				spec.Items = append(spec.Items, patch.Get("spec"))
+				for _, operation := range patch.Elements() {
+					spec.Items = append(spec.Items, asMergePatch(operation))
+				}
+			}
+			spec.Items = slices.DeleteFunc(spec.Items, func(item *models.Value) bool { return item == nil })
+			r.overlay(models.Map().Set("kind", models.String(target.Get("kind").Str())).Set("metadata", target).Set("spec", spec))
+		}
+	}
+}
+
+// asMergePatch nests the value of a JSON Patch operation under the keys of its
+// path. It returns nil for one that leaves the spec alone.
+func asMergePatch(operation *models.Value) *models.Value {
+	path, inSpec := strings.CutPrefix(operation.Get("path").Str(), "/spec/")
+	if !inSpec {
+		return nil
+	}
+	value := cmp.Or(operation.Get("value"), models.Null())
+	for _, key := range slices.Backward(strings.SplitN(path, "/", models.MaxDepth)) {
+		value = models.Map().Set(key, value)
+	}
+	return value
 }

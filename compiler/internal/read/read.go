@@ -42,6 +42,9 @@ type Result struct {
 	Skipped map[string]int
 	// UnreadPods is set if a document that could not be read seems to hold a workload.
 	UnreadPods bool
+	// Overlays holds the kustomizations and patches that were passed over. They are
+	// not to be checked, but tell that other objects change before they are applied.
+	Overlays []*models.Object
 	// Unresolved holds a finding for each Terraform resource that was passed over
 	// because not even its kind is known. It is for callers that must lose nothing.
 	Unresolved []models.Finding
@@ -52,6 +55,9 @@ func (f File) Read(source *models.Source) Result {
 	r := reader{source: source, named: f.Explicit, patch: f.Patch}
 	if f.Patch && !f.Explicit {
 		r.skip(skippedPatch)
+		for _, root := range readConfiguration(f.Path) {
+			r.overlay(root)
+		}
 		return r.Result
 	}
 	if f.outside {

@@ -38,3 +38,19 @@ func statesWiring(v *models.Value) bool {
 func (c *cluster) isPatched(m *member) bool {
 	return len(c.patched) > 0 && c.patched[models.Ref{Kind: m.Kind(), Name: m.name}]
 }
+
+func (c *cluster) noteOverlays() {
+	c.addedLabels = map[label]bool{}
+	for _, overlay := range c.Overlays {
+		c.notePatch(newMember(overlay))
+		added := readLabels(overlay.Root.Get("commonLabels"))
+		for _, entry := range overlay.Root.Get("labels").Elements() {
+			if entry.Get("includeSelectors").IsTrue() || entry.Get("includeTemplates").IsTrue() {
+				added = append(added, readLabels(entry.Get("pairs"))...)
+			}
+		}
+		for _, l := range added {
+			c.addedLabels[l] = true
+		}
+	}
+}

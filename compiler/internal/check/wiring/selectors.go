@@ -23,7 +23,7 @@ func (c *cluster) checkSelectors(services, members []*member) {
 			func(field models.Field) bool { return !field.Value.Is(models.KindString) }) {
 			continue
 		}
-		selector := slices.DeleteFunc(readLabels(written), func(l label) bool { return w.openKeys[l.key] || isAddedLabel(l.key) })
+		selector := slices.DeleteFunc(readLabels(written), func(l label) bool { return w.openKeys[l.key] || c.addedLabels[l] || isAddedLabel(l.key) })
 		whole := len(selector) == len(written.Entries())
 		if len(selector) == 0 {
 			continue
@@ -38,6 +38,9 @@ func (c *cluster) checkSelectors(services, members []*member) {
 		case c.UnreadPods[service.unit]:
 		case len(selected.pods) == 0:
 			c.reportUnmatched(w, service, selector, whole)
+		case slices.ContainsFunc(selected.pods[:min(len(selected.pods), maxCandidates)], func(p *pod) bool { return p.unit != service.unit }) &&
+			exists(w.unlabelled.within("", service.namespace, service.place)):
+			// The pods that are meant may be the ones whose labels and ports are not known.
 		case whole || !exists(w.operators.within("", service.namespace, service.place)):
 			c.checkTargetPorts(service, selected, whole)
 		}

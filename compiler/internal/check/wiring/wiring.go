@@ -21,6 +21,8 @@ type Options struct {
 	// UnreadPods holds the units with a workload that could not be read, which
 	// any selector there may be meant for.
 	UnreadPods map[string]bool
+	// Overlays holds kustomizations and patches, which are not judged. What they may change is not either.
+	Overlays []*models.Object
 }
 
 // Check judges all the objects of a run, each cluster by itself.
@@ -53,6 +55,8 @@ type cluster struct {
 	portTables     map[*member]*portTable
 	// patched holds the kind and name of each object that a patch in view may change.
 	patched map[models.Ref]bool
+	// addedLabels holds the labels that a kustomization in view gives to pods.
+	addedLabels map[label]bool
 	// formerNames holds the names that Services may have had before kustomize renamed them.
 	formerNames map[string]bool
 	// addresses holds the endpoint addresses seen so far, for each group of slices that serve as one.
@@ -77,6 +81,7 @@ func checkCluster(objects []*models.Object, declared bool, options Options) []mo
 	if !declared {
 		c.separateEnvironments(members)
 	}
+	c.noteOverlays()
 	var services []*member
 	for _, m := range members {
 		switch {
