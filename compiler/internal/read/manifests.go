@@ -187,7 +187,10 @@ func failsForTemplating(d document) bool {
 	mask := func(action []byte) []byte {
 		return append([]byte("placeholder"), bytes.Repeat([]byte("\n"), countLines(action))...)
 	}
-	masked := templateAction().ReplaceAllFunc(templateComment().ReplaceAllFunc(d.text, mask), mask)
+	masked := templateComment().ReplaceAllFunc(d.text, mask)
+	for range 2 { // an action may hold another in a string
+		masked = templateAction().ReplaceAllFunc(masked, mask)
+	}
 	before, after := firstFault(d.text), firstFault(maskedLine().ReplaceAll(masked, nil))
 	return before != nil && (after == nil || after.line != before.line || after.message != before.message)
 }

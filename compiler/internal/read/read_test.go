@@ -107,6 +107,7 @@ func TestWhatAFileGives(t *testing.T) {
 		{"template as a key", with("web", "{{ .Values.name }}"), "unrendered template", "template 4:10"},
 		{"template in two documents", "{{- if .Values.on }}\n" + service + "{{- end }}\n---\n" + with("web", `"{{ .Values.x }}"`), "unrendered template", "template 1:1"},
 		{"template comment around actions", "{{/*\n" + with("web", "{{ .x }}") + "*/}}\n", "unrendered template", "template 1:1"},
+		{"action within an action", service + `    {{add "a/{{ .x }}" .y }}` + "\n    name: a\n", "unrendered template", "template 11:5"},
 		{"template in quotes only", with("web", `"{{ .x }}"`), "Service {{ .x }}", same},
 		{"fault beside a placeholder", with("web", `"{{ .x }}"`) + " bad: 1\n", "syntax 11:2", same},
 		{"broken document between good ones", service + "---\n" + with("    port", "   port") + "---\n" + service, web + "; " + web + "; syntax 21:4", same},

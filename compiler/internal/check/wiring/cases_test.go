@@ -165,8 +165,10 @@ func TestSelectors(t *testing.T) {
 		"UDP forgotten": {selecting("web", "app: web", "53") + workload("Deployment", "d", "app: web", "ports: [{containerPort: 53, protocol: UDP}]"), "only as UDP"},
 		"TCP beside UDP": {service("web", "selector: {app: web}, ports: [{name: t, port: 53}, {name: u, port: 53, protocol: UDP}]") +
 			workload("Deployment", "d", "app: web", "ports: [{containerPort: 53, protocol: UDP}]")},
-		"an add-on's namespace":        {selecting("addons/exporter", "app: exporter", "80") + other},
-		"a kubeadm patch":              {web + manifest("v1", "Pod", "web", "spec: {containers: [{name: web}]}")},
+		"an add-on's namespace": {selecting("addons/exporter", "app: exporter", "80") + other},
+		"a kubeadm patch":       {web + manifest("v1", "Pod", "web", "spec: {containers: [{name: web}]}")},
+		"Helm's test pod": {web + deployment("web", "app: web") +
+			"---\napiVersion: v1\nkind: Pod\nmetadata: {name: t, labels: {app: web}, annotations: {helm.sh/hook: test}}\nspec: {containers: [{image: a}]}\n"},
 		"placeholder in a label":       {web + deployment("web", `app: "${APP}"`)},
 		"another kustomization's pods": {in("a/x.yaml") + web + deployment("web", "app: web") + in("b/x.yaml") + workload("Job", "j", "app: web", "image: j")},
 	}.run(t)

@@ -171,7 +171,7 @@ func findStray(service *member, pods []*pod, target port, targets []port) stray 
 	server := pods[i]
 	for _, p := range pods {
 		replicas, counted := p.spec("replicas").Int64()
-		if p.openPorts || p.declares(target) || p.isControlled() || p.mayNotExist() || counted && replicas == 0 || !declared && !p.isBatch() ||
+		if p.openPorts || p.declares(target) || p.isControlled() || p.isHelmTest() || p.mayNotExist() || counted && replicas == 0 || !declared && !p.isBatch() ||
 			orDefault(p.namespace) != orDefault(service.namespace) && p.unit != service.unit {
 			continue
 		}

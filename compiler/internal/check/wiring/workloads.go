@@ -164,6 +164,12 @@ func (p *pod) readContainers(spec *models.Value) {
 // isBatch reports whether the pod runs to completion.
 func (p *pod) isBatch() bool { return p.Group() == "batch" }
 
+// isHelmTest reports whether the pod exists only during helm test. Helm's own
+// starter chart gives one the labels that its Service selects.
+func (p *pod) isHelmTest() bool {
+	return strings.HasPrefix(p.Root.Get("metadata", "annotations", "helm.sh/hook").Str(), "test")
+}
+
 // lookup returns the index in which the pods with all the labels are found, and their key.
 func (w *workloads) lookup(selector labelSet) (index[*pod], string) {
 	if len(selector) == 0 {
