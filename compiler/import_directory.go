@@ -121,37 +121,41 @@ func (d *directoryDraft) draft(ctx context.Context, inputs []*importInput) (*dra
 	for _, input := range inputs {
 		files[input.path] = nil
 	}
-	// With the new files empty, the package is what stays of the old one.
-	before, err := d.packages.Package(d.dir, files)
-	if !d.admits(before, err, inputs) {
+	names := slices.Sorted(maps.Keys(files))
+	pkg, err := d.packages.Package(d.dir, names)
+	if !d.admits(pkg, err, inputs) {
 		return nil, nil
 	}
 	var others [][]byte
-	for _, file := range before.Files {
-		if _, isNew := files[file]; !isNew {
+	for _, file := range pkg.Files {
+		if _, isNew := files[file]; !isNew && isRegular(file) {
 			source, _ := text.ReadFile(file) // one that cannot be read fails the evaluation below
 			others = append(others, source)
 		}
 	}
-	printer, result := kcl.NewPrinter(others...), &draft{}
-	files = maps.Clone(files)
+	result := &draft{}
+	if len(pkg.Files) > len(files) {
+		// With the new files empty, the package is what stays of the old one.
+		result.before = pkg.WithDrafts(files)
+	}
+	printer := kcl.NewPrinter(others...)
 	for _, input := range inputs {
 		code, parameters := printer.File(input.printable())
 		input.code, files[input.path], result.parameters = code, code, append(result.parameters, parameters...)
 	}
-	if result.pkg = before.WithDrafts(files); len(others) == 0 {
+	if result.pkg = pkg.WithDrafts(files); result.before == nil {
 		return result, nil
 	}
-	result.before = before
 	trial := trials(result.parameters)[0]
-	_, failure, err := d.buildDraft(ctx, before, result.parameters, trial)
+	_, failure, err := d.buildDraft(ctx, result.before, result.parameters, trial)
 	if err == nil && failure != nil {
 		// They may have been written to go with the files that are being replaced.
 		_, failure, err = d.buildDraft(ctx, result.pkg, result.parameters, trial)
 	}
 	if failure != nil {
 		d.remark = fmt.Sprintf("the KCL already in %s does not build (%s), so the new files were proved without it", d.relative(d.dir), failure.Message)
-		result.pkg.Files, result.before = slices.Sorted(maps.Keys(files)), nil
+		pkg.Files = names
+		result.pkg, result.before = pkg.WithDrafts(files), nil
 	}
 	return result, err
 }

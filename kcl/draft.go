@@ -1,6 +1,7 @@
 package kcl
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -9,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // Drafter defines packages as they will be once more files are written. It is
@@ -23,27 +26,26 @@ func NewDrafter(request Request) (*Drafter, error) {
 }
 
 // Package returns the package of a directory, which need not exist, as if it
-// held the drafts: sources by their absolute paths. Where the directory's
-// settings list entries, a draft that they leave out is not among the Files.
-func (d *Drafter) Package(path string, drafts map[string][]byte) (*Package, error) {
+// held the drafts, which are absolute paths. Where the directory's settings list
+// entries, a draft that they leave out is not among the Files. To evaluate it,
+// see [Package.WithDrafts].
+func (d *Drafter) Package(path string, drafts []string) (*Package, error) {
 	dir, err := listDirectory(path, d.discovery.tree.realDir(path))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	config := d.discovery.configure(dir)
-	names := slices.Sorted(maps.Keys(drafts))
 	var p *Package
 	if len(config.entries) == 0 {
-		files := append([]string{}, names...)
+		files := slices.Clone(drafts)
 		for _, source := range dir.sources {
 			files = append(files, filepath.Join(path, source))
 		}
 		slices.Sort(files)
 		p = d.discovery.define(dir, config, slices.Compact(files))
 	} else {
-		p = d.discovery.defineListed(dir, config, names)
+		p = d.discovery.defineListed(dir, config, drafts)
 	}
-	p.drafts = drafts
 	// The runtime needs a directory to work in.
 	for !isDirectory(p.Dir) && filepath.Dir(p.Dir) != p.Dir {
 		p.Dir = filepath.Dir(p.Dir)
@@ -77,9 +79,45 @@ func (d *discovery) defineListed(dir *directory, config configuration, drafts []
 	return p
 }
 
-// WithDrafts returns a copy of a drafted package with other text in the same files.
+// WithDrafts returns a package that evaluates as p will once the drafts, which
+// are sources by their absolute paths, are written.
 func (p *Package) WithDrafts(drafts map[string][]byte) *Package {
-	revised := *p
-	revised.drafts = drafts
-	return &revised
+	drafted := *p
+	drafted.drafts = maps.Clone(drafts)
+	first := slices.IndexFunc(p.Files, isRegularFile)
+	if first < 0 {
+		return &drafted
+	}
+	// Beside a file that exists, KCL silently drops an entry that does not. So
+	// the text of each such draft joins that of the nearest file before it.
+	drafted.Files = nil
+	texts := map[string][][]byte{}
+	host := p.Files[first]
+	for _, file := range p.Files {
+		source, isDraft := drafts[file]
+		if !isDraft || isRegularFile(file) {
+			host, drafted.Files = file, append(drafted.Files, file)
+		}
+		if !isDraft {
+			var err error
+			if source, err = readDecoded(file); err != nil {
+				return p // whose evaluation reports it
+			}
+		}
+		if len(source) > 0 {
+			texts[host] = append(texts[host], source)
+		}
+	}
+	for host, sources := range texts {
+		drafted.drafts[host] = bytes.Join(sources, []byte("\n"))
+	}
+	return &drafted
+}
+
+func readDecoded(path string) ([]byte, error) {
+	data, err := readSourceFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return text.Decode(data)
 }
