@@ -105,6 +105,18 @@ func (r *reader) overlay(root *models.Value) {
 	}
 }
 
+// patchFile notes what can be read of a patch. Its faults are for kustomize to report.
+func (r *reader) patchFile(path string) {
+	data, err := text.ReadFile(path)
+	if err != nil {
+		return
+	}
+	documents, _ := YAML(data)
+	for _, root := range documents {
+		r.overlay(root)
+	}
+}
+
 // kustomization notes a kustomization and the patches written inside it.
 func (r *reader) kustomization(root *models.Value) {
 	r.overlay(root)

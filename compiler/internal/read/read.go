@@ -55,8 +55,8 @@ func (f File) Read(source *models.Source) Result {
 	r := reader{source: source, named: f.Explicit, patch: f.Patch}
 	if f.Patch && !f.Explicit {
 		r.skip(skippedPatch)
-		for _, root := range readConfiguration(f.Path) {
-			r.overlay(root)
+		if !f.outside {
+			r.patchFile(f.Path)
 		}
 		return r.Result
 	}
