@@ -14,7 +14,8 @@ in = status=0; for module in $(1); do (cd $$module && $(2)) || status=1; done; e
 
 export CGO_ENABLED := 0
 # One set of flags for every target, so that they share Go's build cache.
-export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+# The tag leaves out a Markdown library that urfave/cli would set up at every start.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -tags=urfave_cli_no_docs
 
 .PHONY: build example test race lint vet e2e corpus docs bench dist clean
 

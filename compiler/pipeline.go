@@ -9,6 +9,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/check/annotations"
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring"
 	"github.com/svcc-dev/svcc/compiler/internal/lower"
+	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -53,6 +54,7 @@ func (r *run) load(ctx context.Context, u *unit) error {
 		u.lower(result.Objects)
 		return nil
 	}
+	r.warmUp()
 	evaluation, err := r.pool.Evaluate(ctx, u.pkg)
 	if err != nil {
 		return err
@@ -61,6 +63,20 @@ func (r *run) load(ctx context.Context, u *unit) error {
 	u.findings = slices.Clone(u.evaluated.Findings)
 	u.lower(u.evaluated.Objects)
 	return nil
+}
+
+// warmUp has the rules for an ordinary Service made ready in the background,
+// while the first worker starts.
+func (r *run) warmUp() {
+	r.warmed.Do(func() {
+		r.background.Go(func() {
+			const sample = `{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "a", "namespace": "a", "labels": {"a": "a"}},
+				"spec": {"selector": {"a": "a"}, "ports": [{"name": "a", "port": 1, "targetPort": 1}]}}`
+			var err error // A broken rule fails the run when a real object meets it.
+			defer recoverInto(&err)
+			_, err = r.checkObjects(read.Text([]byte(sample), &models.Source{}).Objects)
+		})
+	})
 }
 
 func (u *unit) lower(declared []*models.Object) {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/svcc-dev/svcc/compiler/internal/cache"
 	"github.com/svcc-dev/svcc/compiler/internal/check"
@@ -45,6 +46,9 @@ type run struct {
 	// advisory makes warnings of all findings that can be switched off.
 	advisory bool
 	notes    []string
+
+	warmed     sync.Once
+	background sync.WaitGroup
 }
 
 // start checks the options and reads the settings. The caller closes the run.
@@ -69,6 +73,7 @@ func start(options Options) (*run, error) {
 
 func (r *run) close() {
 	r.pool.Close()
+	r.background.Wait()
 	if r.cache != nil {
 		r.cache.Close()
 	}

@@ -105,6 +105,8 @@ func workerEnvironment(options *PoolOptions, libraryDir string) []string {
 		"KCL_DEBUG_ERROR=1",
 		// One for the runtime, and one to watch the parent and the memory.
 		"GOMAXPROCS=2",
+		// Few collections, and none while the process starts.
+		"GOGC=400",
 		// glibc would hand its heap back after each package, and fault it in again.
 		"MALLOC_TRIM_THRESHOLD_=33554432", "MALLOC_TOP_PAD_=4194304",
 	)

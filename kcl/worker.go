@@ -73,6 +73,7 @@ func RunWorker() {
 // server is the inside of a worker.
 type server struct {
 	client      api.ServiceClient
+	requests    *gob.Decoder
 	replies     *gob.Encoder
 	memoryLimit int64
 	busy        atomic.Bool
@@ -86,45 +87,44 @@ func serve(setting string) error {
 	}
 	// Ctrl-C reaches the whole process group. The parent decides what it means.
 	signal.Ignore(os.Interrupt)
-	s := &server{client: native.NewNativeServiceClient(), replies: gob.NewEncoder(os.Stdout), memoryLimit: memoryLimit}
+	s := &server{
+		client: native.NewNativeServiceClient(), memoryLimit: memoryLimit,
+		requests: gob.NewDecoder(bufio.NewReader(os.Stdin)), replies: gob.NewEncoder(os.Stdout),
+	}
 	if _, err := os.Stdout.WriteString(greeting); err != nil {
 		return err
 	}
-	go s.watchMemory()
+	go s.watch()
 
-	var (
-		thread   chan *request
-		previous *request
-	)
-	requests := gob.NewDecoder(bufio.NewReader(os.Stdin))
-	for {
-		// This read goes on during an evaluation. It ends when the parent does,
-		// however that dies, and the worker with it.
-		next := &request{}
-		if requests.Decode(next) != nil {
-			return nil
-		}
-		if previous == nil || !previous.Grants.equal(next.Grants) {
-			if thread != nil {
-				close(thread)
-			}
-			thread = make(chan *request)
-			go s.runThread(next.Grants, thread)
-		}
-		thread <- next
-		previous = next
+	for next := s.receive(); next != nil; {
+		handover := make(chan *request)
+		go func(first *request) { handover <- s.runThread(first) }(next)
+		next = <-handover
 	}
+	return nil
 }
 
-// runThread answers requests that may read the same places. Confinement binds
-// one thread for good, so the thread stays locked and ends with the goroutine.
-func (s *server) runThread(granted grants, requests <-chan *request) {
+// receive returns nil when the parent has gone.
+func (s *server) receive() *request {
+	next := &request{}
+	if s.requests.Decode(next) != nil {
+		return nil
+	}
+	return next
+}
+
+// runThread answers requests for as long as they may read the same places, and
+// returns the first that may not. Confinement binds one thread for good, so the
+// thread stays locked and ends with the goroutine. It reads the requests itself:
+// waking other threads for each one would cost a tenth of an evaluation.
+func (s *server) runThread(next *request) *request {
 	runtime.LockOSThread()
+	granted := next.Grants
 	var fault error
 	if granted.Confined {
 		fault = confineThread(granted)
 	}
-	for next := range requests {
+	for ; next != nil && next.Grants.equal(granted); next = s.receive() {
 		var reply response
 		if fault != nil {
 			reply.Fault = "cannot confine the KCL runtime: " + fault.Error()
@@ -134,9 +134,10 @@ func (s *server) runThread(granted grants, requests <-chan *request) {
 			s.busy.Store(false)
 		}
 		if s.replies.Encode(&reply) != nil {
-			os.Exit(1)
+			return nil
 		}
 	}
+	return next
 }
 
 func (s *server) answer(r *request) (reply response) {
@@ -185,13 +186,17 @@ func (s *server) parse(source string) *fileOutline {
 	return outlineOf(result.AstJson, source)
 }
 
-// watchMemory ends the worker when it passes its limit. The limits that systems
-// enforce count address space, of which Go reserves far more than it uses.
-func (s *server) watchMemory() {
+// watch ends a busy worker when its parent dies, however that happens, or when
+// it passes its memory limit. The limits that systems enforce count address
+// space, of which Go reserves far more than it uses.
+func (s *server) watch() {
 	resident := residentMemoryGauge()
 	for range time.Tick(memoryPollInterval) {
 		if !s.busy.Load() {
 			continue
+		}
+		if inputIsClosed() {
+			os.Exit(0)
 		}
 		size := resident()
 		if size > s.memoryLimit {

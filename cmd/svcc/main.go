@@ -14,6 +14,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	_ "github.com/svcc-dev/svcc/cmd/svcc/internal/heap" // Tunes the garbage collector.
 	"github.com/svcc-dev/svcc/compiler"
 	"github.com/svcc-dev/svcc/models/text"
 	"github.com/svcc-dev/svcc/plugins/kusion"
