@@ -142,7 +142,7 @@ func TestRefusals(t *testing.T) {
 		"joined reference": {call("web: {type: LoadBalancer, ports: [{port: 80}], aws: {subnets: [$kusion_path.a.id, subnet-1]}}", "", ""),
 			[]string{"Kusion replaces only whole strings"}},
 		"reference as an address": {call("web: {ports: [{port: 80}], endpoints: [{addresses: [$kusion_path.a.ip]}]}", "", ""),
-			[]string{"services.web: error[", "$kusion_path.a.ip"}},
+			[]string{`the address "$kusion_path.a.ip" cannot be a reference`}},
 		"reference as a name": {call("web: {namespace: $kusion_path.a.name, ports: [{port: 80}]}", "", ""), []string{"cannot be a reference"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -35,6 +35,14 @@ func (r references) verify(object *models.Object) error {
 	if r.has(object.Name()) || r.has(object.Namespace()) {
 		refuse("a name or namespace cannot be a reference, since the resource's id holds it")
 	}
+	for _, endpoint := range object.Root.Get("endpoints").Elements() {
+		for _, address := range endpoint.Get("addresses").Elements() {
+			if r.has(address.Str()) {
+				refuse("the address %q cannot be a reference, since its IP family decides which slice it goes in\n"+
+					"  help: write the address out, or use an ExternalName Service, whose externalName can be one", address.Text)
+			}
+		}
+	}
 	walk(object.Root, func(value *models.Value) {
 		switch s := value.Str(); {
 		case s == referencePrefix:
