@@ -30,7 +30,8 @@ func Explain(topic string) (string, error) {
 		if rule.ID == topic {
 			explainRule(&out, rule)
 		}
-		known = append(known, rule.ID, rule.ID[:strings.Index(rule.ID, "/")])
+		group, _, _ := strings.Cut(rule.ID, "/")
+		known = append(known, rule.ID, group)
 	}
 	listAnnotations(&out, annotations.List(topic))
 	for _, entry := range annotations.Lookup(topic) {

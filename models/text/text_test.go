@@ -19,7 +19,7 @@ func TestDecodeGivesPlainUTF8(t *testing.T) {
 
 func TestNearest(t *testing.T) {
 	candidates := []string{"port", "targetPort", "protocol", "name"}
-	for word, want := range map[string]string{"targetport": "targetPort", "prot": "port", "nmae": "name", "image": "", "x": ""} {
+	for word, want := range map[string]string{"targetport": "targetPort", "prot": "port", "anme": "name", "image": "", "x": ""} {
 		if got := Nearest(word, candidates); got != want {
 			t.Errorf("%q gave %q, want %q", word, got, want)
 		}

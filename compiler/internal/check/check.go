@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/svcc-dev/svcc/models"
@@ -123,7 +124,18 @@ func (c *Checker) Object(object *models.Object) ([]models.Finding, error) {
 	}
 	e := c.begin(object)
 	err = e.run(p.object)
+	for i := range e.findings {
+		explainPlaceholder(&e.findings[i])
+	}
 	return e.findings, err
+}
+
+// explainPlaceholder replaces advice that would have the author spoil a template.
+func explainPlaceholder(finding *models.Finding) {
+	value := finding.Site.Object.Root.At(finding.Site.Path).Str()
+	if finding.Severity == models.Error && (strings.Contains(value, "${") || strings.Contains(value, "{{")) {
+		finding.Help = "if this is a placeholder, check the text after it is filled in, as in: envsubst < FILE | svcc check -"
+	}
 }
 
 // Update returns the findings about changing a live object: those of the

@@ -102,6 +102,10 @@ func (r *reader) object(root *models.Value, mayPatch, required bool) {
 		}
 	case object.Group() == "kustomize.config.k8s.io":
 		r.skip(skippedOther)
+	case kind == "Template" && (apiVersion == "v1" || object.Group() == "template.openshift.io"):
+		// OpenShift's is an object itself, but those in it are real only after `oc process`.
+		r.skip(skippedTemplate)
+		r.Objects, r.UnreadPods = append(r.Objects, object), true
 	default:
 		if fault := misspeltType(object); fault != nil {
 			r.report(fault)

@@ -242,3 +242,10 @@ func TestRuleExamples(t *testing.T) {
 		}
 	}
 }
+
+func TestTheObjectsInAnOpenShiftTemplateAreCountedAsSkipped(t *testing.T) {
+	const template = "apiVersion: template.openshift.io/v1\nkind: Template\nobjects: [{apiVersion: v1, kind: Service}]\n"
+	if result := Text([]byte(template), &models.Source{}); len(result.Objects) != 1 || result.Skipped[skippedTemplate] != 1 {
+		t.Errorf("got %s", outcome(result))
+	}
+}

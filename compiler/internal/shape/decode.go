@@ -13,6 +13,8 @@ type decoder struct {
 	patch    bool
 	path     models.Path
 	problems []Problem
+	// enclosing are the structures being decoded, the outermost first.
+	enclosing []*Shape
 }
 
 func unknown() *models.Value { return &models.Value{Kind: models.KindUnknown} }
@@ -154,6 +156,7 @@ func (d *decoder) structure(s *Shape, v *models.Value) *models.Value {
 	out := &models.Value{Kind: models.KindMap, Fields: make([]models.Field, 0, len(v.Fields)+2)}
 	seen := make([]string, 0, 16)
 	var meant []string
+	d.enclosing = append(d.enclosing, s)
 	for _, field := range v.Fields {
 		m, known := s.members[field.Key]
 		switch {
@@ -173,6 +176,7 @@ func (d *decoder) structure(s *Shape, v *models.Value) *models.Value {
 			}
 		}
 	}
+	d.enclosing = d.enclosing[:len(d.enclosing)-1]
 	if d.patch {
 		meant = s.names
 	}

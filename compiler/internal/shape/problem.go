@@ -44,6 +44,9 @@ func (d *decoder) unknownField(s *Shape, key string) string {
 	} else if meant != "" {
 		problem.Message += fmt.Sprintf("; did you mean %q?", meant)
 		problem.Help = "rename it to " + meant
+	} else if place := d.placeOutside(key, len(d.enclosing)-2); place != "" {
+		problem.Message += " here; it belongs " + place
+		problem.Help = fmt.Sprintf("put %s %s", key, place)
 	} else {
 		problem.Help = "remove it or check its indentation; the fields here are " + strings.Join(s.names, ", ")
 	}
@@ -65,6 +68,21 @@ func (s *Shape) homeOf(key string) string {
 	return ""
 }
 
+// placeOutside says where a key belongs in or near an enclosing structure, or returns "".
+func (d *decoder) placeOutside(key string, depth int) string {
+	if depth < 0 {
+		return ""
+	}
+	outer := d.enclosing[depth]
+	if _, found := outer.members[key]; found {
+		return "one level further out"
+	}
+	if home := outer.homeOf(key); home != "" && outer.members[home].shape.form == structure {
+		return "under " + home
+	}
+	return ""
+}
+
 func (d *decoder) duplicateKey(key string) {
 	d.problems = append(d.problems, Problem{
 		DuplicateKey, d.path.Key(key), fmt.Sprintf("%.80q is given more than once", key), "keep one of them",
@@ -81,6 +99,11 @@ func (d *decoder) wrongType(s *Shape, v *models.Value) {
 	}
 	if s.form == str && v.Kind == models.KindMap && d.subject() == "matchLabels" {
 		problem.Help = "remove matchLabels and put its labels directly here; only workloads nest them"
+	}
+	if last := len(d.path) - 1; s.form == str && last > 0 && len(v.Items)+len(v.Fields) > 0 && len(d.enclosing) > 0 {
+		if outer := d.enclosing[len(d.enclosing)-1]; outer.members[d.path[last-1].Key].shape != nil && outer.members[d.path[last].Key].shape != nil {
+			problem.Help = fmt.Sprintf("%s is indented as an entry of %s; put it one level further out", d.path[last].Key, d.path[last-1].Key)
+		}
 	}
 	d.problems = append(d.problems, problem)
 }
