@@ -299,6 +299,9 @@ func (p *program) runtimeFindings(ctx context.Context, encoded string) ([]models
 			return findings, err
 		}
 		rule, help = ruleType, "look for a computed value, such as an option(), that has the wrong type or an unknown key"
+		if name := p.attributeAt(failure.File, failure.Line); name != "" && strings.HasPrefix(message, "expect ") {
+			labels[0].message = name + ": expected " + strings.TrimPrefix(message, "expect ")
+		}
 	case strings.HasPrefix(message, "conflicting values on"):
 		labels[0].message, _, _ = strings.Cut(strings.Replace(message, "between :", "between", 1), "with union path")
 		help = "write = in place of : to override the earlier value"

@@ -1,9 +1,11 @@
 package kcl
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
@@ -44,6 +46,21 @@ func (p *program) findMismatches(ctx context.Context, complaint string) ([]model
 		}
 	}
 	return findings, nil
+}
+
+// attributeAt returns the attribute that a line of the program or of our module
+// declares, or "". It is all that KCL tells of a value with the wrong type.
+func (p *program) attributeAt(path string, line int) string {
+	source := []byte(embeddedModule().files[filepath.Base(path)])
+	if file := p.sourceAt(path); file != nil {
+		source = file.Content
+	}
+	code := []byte(strings.TrimSpace(lineOf(source, line)))
+	end := nameEnd(code, 0)
+	if !bytes.HasPrefix(bytes.TrimLeft(code[end:], "? "), []byte(":")) {
+		return ""
+	}
+	return strings.TrimPrefix(string(code[:end]), "$")
 }
 
 type mismatchSearch struct {
