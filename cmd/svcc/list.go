@@ -37,7 +37,7 @@ func list(c *cli.Context) error {
 		if product, err = json.MarshalIndent(listed.Packages, "", "  "); err != nil {
 			return err
 		}
-		product = append(product, '\n')
+		product = []byte(text.PrintableJSON(string(product)) + "\n")
 	} else {
 		for _, pkg := range listed.Packages {
 			product = append(product, strings.ReplaceAll(text.Printable(pkg.Name), "\n", `\n`)+"\n"...)

@@ -3,8 +3,6 @@ package text
 import (
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/xrash/smetrics"
 )
@@ -40,53 +38,6 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
-}
-
-// Printable escapes what a terminal or a CI runner would act on rather than
-// show, and bytes that are not UTF-8. Tabs and newlines are kept.
-func Printable(s string) string { return withoutCommands(PrintableField(s)) }
-
-// PrintableField is [Printable] for text that will never start a line.
-func PrintableField(s string) string {
-	s = EscapeMarkers(s, `\x23`)
-	if !strings.ContainsFunc(s, isActive) && utf8.ValidString(s) {
-		return s
-	}
-	var out strings.Builder
-	for _, r := range s {
-		if isActive(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-func isActive(r rune) bool {
-	return r != '\t' && r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
-}
-
-// withoutCommands breaks up the lines that GitHub Actions takes for commands,
-// such as ::add-mask::value.
-func withoutCommands(s string) string {
-	if !strings.Contains(s, "::") {
-		return s
-	}
-	var out strings.Builder
-	for line := range strings.Lines(s) {
-		if rest, found := strings.CutPrefix(strings.TrimSpace(line), "::"); found && strings.Contains(rest, "::") {
-			line = strings.Replace(line, ":", `\x3a`, 1)
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
-// EscapeMarkers respells a # in each ##[ and ##vso[, which CI runners act on
-// wherever in a line they stand.
-func EscapeMarkers(s, hash string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "##[", "#"+hash+"["), "##vso[", "#"+hash+"vso[")
 }
 
 // HasPlaceholder reports whether text awaits envsubst, Flux or a template engine.

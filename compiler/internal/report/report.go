@@ -74,13 +74,7 @@ func writeJSON(out *bytes.Buffer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	for _, r := range text.EscapeMarkers(encoded.String(), `\u0023`) {
-		if r > '~' && text.PrintableField(string(r)) != string(r) {
-			fmt.Fprintf(out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
+	out.WriteString(text.PrintableJSON(encoded.String()))
 	return nil
 }
 
