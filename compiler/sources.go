@@ -84,6 +84,12 @@ func (r *run) packageUnits(paths []string) (units []*unit, err error) {
 		Dir: r.Dir, Paths: paths, PerFile: r.PerFile, Exclude: r.config.Excludes, Scope: r.scope,
 		Options: r.Args, Overrides: r.Overrides, Settings: r.Settings, External: r.External,
 	}
+	request.FoundConfig = func(path string) {
+		if r.Config == "" && filepath.Dir(path) != r.config.Dir {
+			r.note(fmt.Sprintf("%s is not used, since it is below the paths given; name %s by itself to use it",
+				r.relative(path), r.relative(filepath.Dir(path))))
+		}
+	}
 	var packages []*kcl.Package
 	if len(paths) > 0 {
 		if packages, err = kcl.Discover(request); err != nil {

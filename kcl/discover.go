@@ -27,6 +27,9 @@ type Request struct {
 	// Exclude keeps a directory or file out of the search. It may be nil, and is
 	// called from several goroutines.
 	Exclude func(absPath string) bool
+	// FoundConfig, if set, is told of each svcc.yaml that the search comes
+	// across, in order.
+	FoundConfig func(absPath string)
 	// Scope bounds the kcl.mod and settings files that are read. It may be nil.
 	Scope *project.Scope
 	// Options, Overrides, Settings and External are -D, -O, -Y and -E as given.
@@ -74,6 +77,11 @@ func Discover(request Request) ([]*Package, error) {
 	listings, err := d.walk(dirs)
 	if err != nil {
 		return nil, err
+	}
+	for _, dir := range listings {
+		if dir.hasConfig && request.FoundConfig != nil {
+			request.FoundConfig(filepath.Join(dir.path, project.ConfigName))
+		}
 	}
 	packages, err := d.addFilePackages(d.directoryPackages(listings), files)
 	slices.SortFunc(packages, func(a, b *Package) int { return cmp.Or(cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Stem, b.Stem)) })

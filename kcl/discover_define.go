@@ -186,6 +186,9 @@ func (d *discovery) expand(p *Package, entry listedEntry, root string) []string 
 	case !os.IsNotExist(err):
 		return missing("cannot be read: "+withoutPath(err).Error(), "make it readable, or remove the entry")
 	}
+	if !text.IsModestGlob(rest) {
+		return missing(fmt.Sprintf("has more than the limit of %d alternatives in braces", text.MaxGlobAlternatives), "split it into several entries")
+	}
 	if files := matchingFiles(base, rest); len(files) > 0 {
 		return files
 	}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/svcc-dev/svcc/models/project"
 )
 
 // The files that mark a Kusion stack and its project.
@@ -22,10 +24,10 @@ const (
 // directory is what one listing says about a directory.
 type directory struct {
 	// path is as the user reaches it, and realPath has no symbolic links.
-	path, realPath                string
-	sources                       []string
-	hasMod, hasSettings, hasStack bool
-	subdirs, links                []string
+	path, realPath                           string
+	sources                                  []string
+	hasMod, hasSettings, hasStack, hasConfig bool
+	subdirs, links                           []string
 }
 
 // isProgramFile reports whether a file of that name belongs to its directory's
@@ -49,6 +51,8 @@ func listDirectory(path, realPath string) (*directory, error) {
 			dir.hasMod = true
 		case name == settingsFileName:
 			dir.hasSettings = true
+		case name == project.ConfigName:
+			dir.hasConfig = true
 		case name == stackFileName:
 			dir.hasStack = true
 		case isProgramFile(name):

@@ -80,7 +80,7 @@ func (p *program) evaluate(ctx context.Context) (*Evaluation, error) {
 		if reply, err = p.run(ctx, next); err != nil {
 			return nil, err
 		}
-		if reply.succeeded() {
+		if reply.succeeded() && (next.form.kind != formLean || !showsMarker(reply.Output)) {
 			return p.success(ctx, next, reply)
 		}
 		if !p.supplyService && p.lacksService(reply) {

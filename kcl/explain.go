@@ -289,6 +289,8 @@ func (p *program) runtimeFindings(ctx context.Context, encoded string) ([]models
 		rule, help = ruleAssertion, "change the instance so that its schema's check holds"
 		instance := models.Position{File: failure.InstanceFile, Line: failure.InstanceLine, Column: failure.InstanceColumn + 1}
 		labels = []label{{instance, strings.TrimSuffix("check failed: "+message, ": ")}, {culprit.Position, "the check is here"}}
+	case strings.Contains(message, `Error("recursion limit exceeded"`):
+		help, labels[0].message = "flatten the data", "the result is nested more than 127 levels deep"
 	case failure.Code == codeAssertion:
 		rule, help = ruleAssertion, "change the values so that the assertion holds"
 		labels[0].message = strings.TrimSuffix("assertion failed: "+message, ": ")

@@ -15,7 +15,7 @@ type importStatement struct {
 // and strings, which is enough because `import` is a reserved word.
 func importStatements(source []byte) []importStatement {
 	var statements []importStatement
-	line, counted := 1, 0
+	line, counted, lineStart := 1, 0, 0
 	last := bytes.LastIndex(source, []byte("import"))
 	for i := 0; i <= last; {
 		switch c := source[i]; {
@@ -32,8 +32,11 @@ func importStatements(source []byte) []importStatement {
 			}
 			var statement importStatement
 			if statement, i = readImport(source, i); statement.path != "" {
+				if last := bytes.LastIndexByte(source[counted:start], '\n'); last >= 0 {
+					lineStart = counted + last + 1
+				}
 				line, counted = line+bytes.Count(source[counted:start], []byte("\n")), start
-				statement.line, statement.column = line, start-bytes.LastIndexByte(source[:start], '\n')
+				statement.line, statement.column = line, start-lineStart+1
 				statements = append(statements, statement)
 			}
 		default:

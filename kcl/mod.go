@@ -18,6 +18,14 @@ import (
 	"github.com/svcc-dev/svcc/models/text"
 )
 
+const (
+	// maxDefinitionSize bounds a kcl.mod or a settings file.
+	maxDefinitionSize = 4 << 20
+	// maxModuleMarks bounds the keys of a kcl.mod and their depth, whose product
+	// is what the TOML parser costs. It has no limit of its own.
+	maxModuleMarks = 10_000
+)
+
 // moduleFile is a kcl.mod.
 type moduleFile struct {
 	dir, name, version string
@@ -68,6 +76,11 @@ func readModuleFile(path string, within *project.Scope) *moduleFile {
 		invalid(position, fmt.Sprintf("cannot read %s: %v", name, err), definitionHelp(err))
 		return module
 	}
+	if marks := countAny(data, "[{.="); marks > maxModuleMarks {
+		invalid(position, fmt.Sprintf("%s has more than the limit of %d brackets, dots and equals signs", name, maxModuleMarks),
+			"list entries by directory or by pattern, and remove what is not needed")
+		return module
+	}
 	var document moduleDocument
 	if _, err := toml.Decode(string(data), &document); err != nil {
 		reason := strings.TrimPrefix(err.Error(), "toml: ")
@@ -108,6 +121,13 @@ func readModuleFile(path string, within *project.Scope) *moduleFile {
 		}
 	}
 	return module
+}
+
+func countAny(data []byte, marks string) (count int) {
+	for _, mark := range []byte(marks) {
+		count += bytes.Count(data, []byte{mark})
+	}
+	return count
 }
 
 func readDependency(name string, value any) (found dependency, ok bool) {
@@ -163,6 +183,9 @@ func readDefinition(path string, within *project.Scope) ([]byte, models.Position
 		return nil, position, err
 	}
 	data, err := readSourceFile(path)
+	if len(data) > maxDefinitionSize {
+		return nil, position, fmt.Errorf("larger than the limit of %d MiB", maxDefinitionSize>>20)
+	}
 	if err == nil {
 		data, err = text.Decode(data)
 	}

@@ -35,6 +35,8 @@ type reader struct {
 	evaluation *Evaluation
 	// types holds the schema name of each map that is an instance.
 	types map[*models.Value]string
+	// added are the attributes that subclasses add to our schemas.
+	added []models.Field
 }
 
 // Read finds the objects in an evaluation of the package.
@@ -74,6 +76,7 @@ func (p *Package) Read(evaluation *Evaluation) *Result {
 		r.reportDropped(nil, variables)
 	}
 	r.Objects = distinct(r.Objects)
+	r.reportHeldObjects()
 	return r.Result
 }
 

@@ -1,6 +1,7 @@
 package kcl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +23,11 @@ func (r *reader) visitMarked(value *models.Value) bool {
 		object.Partial = marker == "EndpointSlicePatch"
 		r.Objects = append(r.Objects, object)
 	case "Services":
+		for _, field := range value.Fields {
+			if !isPrivate(field.Key) && !embeddedModule().schemas[marker].has(field.Key) {
+				r.added = append(r.added, field)
+			}
+		}
 		for _, field := range value.Get("services").Entries() {
 			if !field.Value.Is(models.KindMap) {
 				continue
@@ -58,6 +64,8 @@ func (r *reader) attributesOf(instance *models.Value, marker string) *models.Val
 			// No subclass explains it: a dict spread from an instance took it unchecked.
 			message, help := unknownAttribute(field.Key, marker, nil)
 			r.report(field.Value, ruleUnknownAttribute, models.Error, message, help)
+		default:
+			r.added = append(r.added, field)
 		}
 	}
 	slices.SortFunc(flat.Fields, func(a, b models.Field) int { return schema.index[a.Key] - schema.index[b.Key] })
@@ -69,6 +77,31 @@ func (r *reader) isOfSubclass(attribute string) bool {
 	// A quoted name such as "max-age" is known by its last word.
 	words := strings.FieldsFunc(attribute, func(c rune) bool { return c < utf8.RuneSelf && !isNameByte(byte(c)) })
 	return len(words) > 0 && slices.Contains(r.evaluation.AddedAttributes, words[len(words)-1])
+}
+
+// reportHeldObjects warns of the objects that stand only in an attribute that a
+// subclass adds. One may be a mere template, so it is no error.
+func (r *reader) reportHeldObjects() {
+	if len(r.added) == 0 {
+		return
+	}
+	known := map[models.Ref]bool{}
+	for _, object := range r.Objects {
+		known[object.Ref()] = true
+	}
+	for i := 0; i < len(r.added); i++ {
+		inside := &reader{Result: &Result{pkg: r.pkg}, evaluation: r.evaluation, types: r.types}
+		inside.visit(r.added[i].Value)
+		r.added = append(r.added, inside.added...)
+		for _, object := range inside.Objects {
+			if ref := object.Ref(); !known[ref] && !object.Partial && ref.Name != "" {
+				known[ref] = true
+				r.report(r.added[i].Value, ruleHeldObject, models.Warning,
+					fmt.Sprintf("%s is left out, because it stands only in the attribute %s of another object", ref, r.added[i].Key),
+					"also assign it to a variable of its own, or start the attribute's name with _ if it is only a part")
+			}
+		}
+	}
 }
 
 // dropUnset takes None for unset in the nested schemas of an attribute, and

@@ -17,8 +17,13 @@ const (
 	ruleHostAccess       = "kcl/host-access"
 	ruleLostOutput       = "kcl/lost-output"
 	ruleNotAnObject      = "kcl/not-an-object"
+	ruleHeldObject       = "kcl/held-object"
 	ruleNone             = "kcl/misplaced-none"
 )
+
+const heldService = "import svcc\n\nschema Pair(svcc.Service):\n" +
+	"    twin: svcc.Service = svcc.Service {name = \"web-headless\", clusterIP = \"None\"}\n\n" +
+	"web = Pair {name = \"web\", ports = [{port = 80}]}\n"
 
 // Rules describes the findings that this package can give.
 func Rules() []models.Rule { return append(evaluationRules(), packageRules()...) }
@@ -116,6 +121,13 @@ func evaluationRules() []models.Rule {
 		Remedy: "Give a value, put None in quotes, or write Undefined to leave something out.",
 		Bad:    header + "web = svcc.Service {name = \"web\", clusterIP = None, ports = [{port = 80}]}\n",
 		Good:   header + "web = svcc.Service {name = \"web\", clusterIP = \"None\", ports = [{port = 80}]}\n",
+	}, {
+		ID: ruleHeldObject, Severity: models.Warning,
+		Summary: "An object is not output from inside another one.",
+		Details: "The attributes that a subclass adds are its parameters, and are left out with all that they hold.",
+		Remedy:  "Also assign the object to a variable of its own, or start the attribute's name with _ if it is only a part.",
+		Bad:     heldService,
+		Good:    heldService + "headless = web.twin\n",
 	}, {
 		ID: ruleNotAnObject, Severity: models.Error,
 		Summary: "A dict that is meant as a Kubernetes object must have apiVersion and kind.",

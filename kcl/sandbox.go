@@ -15,6 +15,8 @@ const (
 	hostAccessHelp = "or pass --allow-host-access if you trust this program"
 	// maxSharedPaths is how many readable paths go to a program that has no use for them.
 	maxSharedPaths = 32
+	// maxRefusals is how many refused calls of one program are shown.
+	maxRefusals = 100
 )
 
 // grants is what one request may touch. When Confined, that is no writes, and no
@@ -171,7 +173,7 @@ func (s *sandbox) refusals(pkg *Package, inputs *Inputs, confined bool) []models
 	for _, file := range inputs.Files {
 		for use := range memberUses(file.Content, modules) {
 			for _, module := range modules[use.alias] {
-				if effect, remedy := hostEffect(module, use.member, confined); effect != "" {
+				if effect, remedy := hostEffect(module, use.member, confined); effect != "" && len(findings) < maxRefusals {
 					findings = append(findings, models.Finding{
 						Rule: ruleHostAccess, Severity: models.Error,
 						Message:  module + "." + use.member + " " + effect,

@@ -102,7 +102,7 @@ type settingsReader struct {
 }
 
 func newSettingsReader(path string, within *project.Scope) *settingsReader {
-	return &settingsReader{path: path, scope: within, budget: 1 << 20}
+	return &settingsReader{path: path, scope: within, budget: 250_000}
 }
 
 func readSettingsFile(path string, within *project.Scope) settings {
@@ -200,7 +200,7 @@ func (r *settingsReader) option(item *yaml.Node) {
 
 // value keeps YAML's types and key order, so that "1.10" stays a string.
 func (r *settingsReader) value(node *yaml.Node, depth int) *models.Value {
-	if r.budget--; depth > models.MaxDepth || r.budget < 0 {
+	if r.budget -= 1 + len(node.Value)/64; depth > models.MaxDepth || r.budget < 0 {
 		r.exhausted(node)
 		return models.Null()
 	}
@@ -208,7 +208,12 @@ func (r *settingsReader) value(node *yaml.Node, depth int) *models.Value {
 	case "!!map":
 		object := models.Map()
 		for _, field := range r.fields(node, "value") {
-			object.Set(field.key.Value, r.value(field.value, depth+1))
+			r.budget -= (len(field.key.Value) + len(object.Fields)) / 64 // Set searches the fields.
+			if r.budget >= 0 {
+				object.Set(field.key.Value, r.value(field.value, depth+1))
+			} else {
+				r.exhausted(node)
+			}
 		}
 		return object
 	case "!!seq":
@@ -248,7 +253,7 @@ func (r *settingsReader) mergedFields(node *yaml.Node, name string, depth int) [
 	if !r.expect(node, yaml.MappingNode, name, "a map") {
 		return nil
 	}
-	if r.budget--; depth > models.MaxDepth || r.budget < 0 {
+	if r.budget -= 1 + len(node.Content)/8; depth > models.MaxDepth || r.budget < 0 {
 		r.exhausted(node)
 		return nil
 	}

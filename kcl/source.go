@@ -13,7 +13,8 @@ import (
 type sourceFacts struct {
 	// attributes are those of Service that the source mentions.
 	attributes attributeSet
-	// needsFullSchema is set when it names a schema that the lean form lacks.
+	// needsFullSchema is set when it names a schema that the lean form lacks, or
+	// could tell the two apart.
 	needsFullSchema bool
 	// mayWriteTypeKey is set when a _type key in the result could be its own.
 	mayWriteTypeKey bool
@@ -31,7 +32,7 @@ func (p *Pool) factsOf(file *InputFile) *sourceFacts {
 func factsOf(source []byte) *sourceFacts {
 	module := embeddedModule()
 	service := module.schemas["Service"]
-	facts := &sourceFacts{declared: declarationsOf(source)}
+	facts := &sourceFacts{declared: declarationsOf(source), needsFullSchema: reflectsOnInstances(source)}
 	for start, word := range allWords(source, 0) {
 		word = bytes.TrimPrefix(word, []byte("$"))
 		if i, found := service.index[string(word)]; found {

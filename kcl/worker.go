@@ -22,6 +22,8 @@ const (
 	greeting = "svcc kcl worker\n"
 	// exitOutOfMemory is a worker's exit code when it passes its limit.
 	exitOutOfMemory = 97
+	// maxPrinted is how much of one program's print() output is kept.
+	maxPrinted = 4 << 20
 	// memoryPollInterval bounds how far a program can get past the limit.
 	memoryPollInterval = 20 * time.Millisecond
 )
@@ -172,7 +174,14 @@ func (s *server) exec(r *execRequest) response {
 	if err != nil {
 		return response{CompileError: err.Error()}
 	}
-	return response{Output: result.JsonResult, Printed: result.LogMessage, RuntimeError: result.ErrMessage}
+	return response{Output: result.JsonResult, Printed: clipped(result.LogMessage), RuntimeError: result.ErrMessage}
+}
+
+func clipped(printed string) string {
+	if len(printed) <= maxPrinted {
+		return printed
+	}
+	return fmt.Sprintf("%s\n(print() output is cut at %d MiB)\n", printed[:maxPrinted], maxPrinted>>20)
 }
 
 // parse returns nil if the parser panics. Syntax errors leave a partial outline.

@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// ConfigName is the settings file of a project.
+const ConfigName = "svcc.yaml"
+
 // ErrOutside is a path that the sources may not have read.
 var ErrOutside = errors.New("it leads outside the project")
 
@@ -68,7 +71,7 @@ func (s *Scope) addProject(dir string) (repository string) {
 	if repository == "" && err == nil {
 		repository = dir
 	}
-	if repository == dir || repository == "" && (exists(dir, "svcc.yaml") || exists(dir, "kcl.mod")) {
+	if repository == dir || repository == "" && (exists(dir, ConfigName) || exists(dir, "kcl.mod")) {
 		s.add(dir)
 	}
 	s.repositories[dir] = repository

@@ -17,10 +17,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/project"
 )
 
 // FileName is the settings file of a repository.
-const FileName = "svcc.yaml"
+const FileName = project.ConfigName
 
 // Off is the level of a rule that is switched off. The others are severities.
 const Off models.Severity = "off"

@@ -174,6 +174,9 @@ func (d *decoder) globs(v *models.Value) []string {
 		if item.Is(models.KindString) && (item.Text == "" || !doublestar.ValidatePattern(glob) || !filepath.IsLocal(glob)) {
 			d.fail(item, "%q is not a glob of paths below %s's directory", item.Text, FileName)
 		}
+		if !text.IsModestGlob(glob) {
+			d.fail(item, "this glob has more than the limit of %d alternatives in braces; split it into several", text.MaxGlobAlternatives)
+		}
 		return glob
 	})
 }
