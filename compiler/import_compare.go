@@ -21,14 +21,13 @@ func indexObjects(objects []*models.Object) objectIndex {
 	return index
 }
 
-// claim reports whether the object was built.
-func (index objectIndex) claim(object *models.Object) bool {
+// claim reports whether the object was built, and whether it was claimed before.
+func (index objectIndex) claim(object *models.Object) (found, again bool) {
 	key := content(object).JSON()
-	_, found := index[key]
-	if found {
+	if again, found = index[key]; found {
 		index[key] = true
 	}
-	return found
+	return found, again
 }
 
 // first returns the first of the indexed objects that nothing claimed, or nil.
@@ -131,6 +130,14 @@ func changedObject(object, want *models.Object, built []*models.Object) models.F
 	}
 	finding.Message = fmt.Sprintf("a build of the imported KCL would change %s from %s to %s", path, show(before.At(path)), show(after.At(path)))
 	return finding.At(object, path)
+}
+
+// mergedObject reports the second of two objects that the server would give different names.
+func mergedObject(object *models.Object) models.Finding {
+	return models.Finding{
+		Rule: ruleImportDiffers, Help: "give them names, or remove one",
+		Message: "an earlier object has the same generateName and content, and a build would make one of the two",
+	}.At(object, models.PathOf("metadata", "generateName"))
 }
 
 func disturbedObject(object *models.Object) models.Finding {

@@ -111,8 +111,13 @@ func (job *importJob) try(ctx context.Context, inputs []*importInput, d *draft, 
 	for _, input := range inputs {
 		for _, object := range input.objects {
 			want := &models.Object{Root: trial.applied(object.Root)}
-			if _, failed := faults[input]; !unclaimed.claim(want) && !failed {
+			found, again := unclaimed.claim(want)
+			switch _, failed := faults[input]; {
+			case failed:
+			case !found:
 				faults[input] = changedObject(object, want, built)
+			case again && want.Name() == "" && want.Root.Get("metadata", "generateName").Str() != "":
+				faults[input] = mergedObject(object)
 			}
 		}
 	}
@@ -125,7 +130,7 @@ func (job *importJob) try(ctx context.Context, inputs []*importInput, d *draft, 
 			return nil, err
 		}
 		for _, object := range before {
-			if !unclaimed.claim(object) {
+			if found, _ := unclaimed.claim(object); !found {
 				return faultsByInput{nil: disturbedObject(object)}, nil
 			}
 		}

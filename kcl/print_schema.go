@@ -108,7 +108,7 @@ func fits(value *models.Value, typ string) bool {
 	typ, ok := alternativeFor(value, typ)
 	schema := embeddedModule().schemas[typ]
 	for _, item := range value.Items {
-		ok = ok && fits(item, elementType(typ))
+		ok = ok && (item.IsSet() || typ == "" || typ == "any") && fits(item, elementType(typ))
 	}
 	for _, field := range value.Fields {
 		if schema != nil {

@@ -185,6 +185,7 @@ func TestWhatTheSchemaCannotHoldIsAPlainDict(t *testing.T) {
 	for _, rest := range []string{
 		`"spec": {"ports": [{"port": "80"}]}`, `"spec": {"ports": [{"port": 80.5}]}`, `"spec": {"prots": []}`, `"spec": {"name": "a"}`,
 		`"spec": {"gke": {"internal": true}}`, `"spec": {"endpoints": []}`, `"spec": []`, `"type": "NodePort"`, `"spec": {"selector": {"a": 1}}`,
+		`"spec": {"ports": [null]}`,
 	} {
 		objects := objectsOfJSON(t, `{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"}, `+rest+`}`)
 		if Typed(objects[0]) {
