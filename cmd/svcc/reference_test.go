@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func TestDocsCommandReference(t *testing.T) {
 	var describe func(path []string, commands []*cli.Command)
 	describe = func(path []string, commands []*cli.Command) {
 		for _, command := range commands {
-			words := append(path[:len(path):len(path)], command.Name)
+			words := slices.Concat(path, []string{command.Name})
 			help, err := exec.Command("svcc", append(words, "--help")...).Output()
 			must(t, err)
 			if !strings.Contains(string(help), "Examples:") {

@@ -9,7 +9,7 @@ rules:
 - id: api/ports-required
   severity: error
   summary: A Service has at least one port, unless it is headless or an ExternalName.
-  remedy: Add a port, or set clusterIP to None for a Service that only gives DNS records.
+  remedy: Add a port, or set clusterIP to "None" for a Service that only gives DNS records.
   bad: {spec: {ports: []}}
   good: {}
   checks:
