@@ -13,21 +13,27 @@ const modFileName = "kcl.mod"
 // memo computes each value once, however many goroutines ask for it.
 type memo[K comparable, V any] struct {
 	mu     sync.Mutex
-	values map[K]func() V
+	values map[K]*memoised[V]
+}
+
+type memoised[V any] struct {
+	once  sync.Once
+	value V
 }
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
 	m.mu.Lock()
-	value, known := m.values[key]
+	entry, known := m.values[key]
 	if !known {
 		if m.values == nil {
-			m.values = map[K]func() V{}
+			m.values = map[K]*memoised[V]{}
 		}
-		value = sync.OnceValue(compute)
-		m.values[key] = value
+		entry = &memoised[V]{}
+		m.values[key] = entry
 	}
 	m.mu.Unlock()
-	return value()
+	entry.once.Do(func() { entry.value = compute() })
+	return entry.value
 }
 
 // fileTree answers the questions about directories that many packages share.
@@ -37,16 +43,22 @@ type fileTree struct {
 
 // realPath follows symbolic links, as KCL does before it looks for anything.
 func (t *fileTree) realPath(path string) string {
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	if info, err := os.Lstat(path); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			return target
+	realPath, _, _ := t.stat(path)
+	return realPath
+}
+
+// stat is realPath and os.Stat, for the most part in one system call.
+func (t *fileTree) stat(path string) (realPath string, info fs.FileInfo, err error) {
+	if info, err = os.Lstat(path); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+		info, err = os.Stat(path)
+		if target, linkErr := filepath.EvalSymlinks(path); linkErr == nil {
+			return target, info, err
 		}
 	}
-	return filepath.Join(t.realDir(parent), filepath.Base(path))
+	if parent := filepath.Dir(path); parent != path {
+		path = filepath.Join(t.realDir(parent), filepath.Base(path))
+	}
+	return path, info, err
 }
 
 func (t *fileTree) realDir(dir string) string {

@@ -87,6 +87,9 @@ func (p *program) evaluate(ctx context.Context) (*Evaluation, error) {
 			p.supplyService = true
 			return p.evaluate(ctx)
 		}
+		if next.form.kind == formLean && !next.captured && p.failsAlikeInFull(reply) {
+			break
+		}
 	}
 	return p.failure(ctx, reply)
 }

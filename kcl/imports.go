@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -135,23 +136,31 @@ func (s *Scanner) Scan(p *Package) *Inputs {
 
 func (s *Scanner) file(path string) *InputFile {
 	return s.files.get(path, func() *InputFile {
-		file := &InputFile{Path: path}
-		if data, err := readSourceFile(path); err != nil {
-			file.Err = err
-		} else {
-			file = newInputFile(path, data)
+		realPath, info, err := s.tree.stat(path)
+		var data []byte
+		if err == nil {
+			data, err = readRegularFile(path, info)
 		}
-		file.realPath = s.tree.realPath(path)
+		if err != nil {
+			return &InputFile{Path: path, realPath: realPath, Err: err}
+		}
+		file := newInputFile(path, data)
+		file.realPath = realPath
 		return file
 	})
 }
 
-// readSourceFile refuses what would block or exhaust memory: pipes, devices and huge files.
 func readSourceFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	return readRegularFile(path, info)
+}
+
+// readRegularFile refuses what would block or exhaust memory: pipes, devices and huge files.
+func readRegularFile(path string, info fs.FileInfo) ([]byte, error) {
+	switch {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
 	case info.Size() > text.MaxFileSize:

@@ -164,7 +164,7 @@ type attempt struct {
 }
 
 // attempts lists the ways to try, cheapest first. The last is the program as
-// written against the full schema, so errors are always the real ones.
+// written against the full schema, which settles any error that is in doubt.
 func (p *program) attempts() []attempt {
 	reference := attempt{sources: p.sources}
 	var attempts []attempt

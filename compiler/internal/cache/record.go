@@ -50,7 +50,7 @@ func readRecord(file io.ReaderAt, key Key, at place) ([]byte, bool) {
 // indexRecords finds the last record of each key, up to any damage.
 func indexRecords(file io.ReaderAt, size int64) (places map[Key]place, intact bool) {
 	places = map[Key]place{}
-	reader := bufio.NewReaderSize(io.NewSectionReader(file, 0, size), int(min(size+int64(dataAt), 32<<10)))
+	reader := bufio.NewReaderSize(io.NewSectionReader(file, 0, size), 8<<10)
 	for offset := int64(0); offset < size; {
 		header, err := reader.Peek(dataAt)
 		if err != nil || string(header[:checksumAt]) != magic {

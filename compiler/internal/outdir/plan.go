@@ -161,7 +161,8 @@ func stateOf(dir *os.Root, file string, content []byte, owned bool) (state, erro
 	case info.Size() != int64(len(content)):
 		return differs, nil
 	}
-	existing, err := dir.ReadFile(file)
+	// The path is known to stay inside, and need not be opened step by step again.
+	existing, err := os.ReadFile(filepath.Join(dir.Name(), file))
 	if err != nil || !bytes.Equal(existing, content) {
 		return differs, err
 	}

@@ -1,0 +1,39 @@
+package kcl
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// failsAlikeInFull reports whether a failure against the lean form would be the
+// same against the full one, which takes five times as long to say so.
+func (p *program) failsAlikeInFull(reply *response) bool {
+	diagnostics := parseDiagnostics(reply.CompileError)
+	if slices.ContainsFunc(diagnostics, diagnostic.isSyntax) {
+		return true
+	}
+	// Target blocks are open in the lean form, so the full one may find more.
+	for i, attribute := range embeddedModule().schemas["Service"].attributes {
+		if p.attributes&attributeBit(i) != 0 && isTargetAttribute(attribute.name) {
+			return false
+		}
+	}
+	var failure runtimeError
+	if json.Unmarshal([]byte(reply.RuntimeError), &failure) == nil {
+		return failure.Code == codeAssertion || failure.Code == codeCheck || strings.HasPrefix(failure.Message, "option(")
+	}
+	return len(diagnostics) > 0 && !slices.ContainsFunc(diagnostics, diagnostic.mayBlameLeanForm)
+}
+
+// mayBlameLeanForm is false for the errors that nothing left out of the lean form can cause.
+func (d diagnostic) mayBlameLeanForm() bool {
+	if len(d.labels) == 0 {
+		return true
+	}
+	message := d.labels[0].message
+	if quoted := strings.Split(message, "'"); strings.HasPrefix(message, "Cannot add member") && len(quoted) > 3 {
+		return quoted[3] != "ServicePort" && (quoted[3] != "Service" || embeddedModule().schemas["Service"].has(quoted[1]))
+	}
+	return !strings.HasPrefix(message, "expected ") && !strings.HasPrefix(message, "name '")
+}
