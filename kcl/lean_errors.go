@@ -21,7 +21,9 @@ func (p *program) failsAlikeInFull(reply *response) bool {
 	}
 	var failure runtimeError
 	if json.Unmarshal([]byte(reply.RuntimeError), &failure) == nil {
-		return failure.Code == codeAssertion || failure.Code == codeCheck || strings.HasPrefix(failure.Message, "option(")
+		// A type that names no schema has no capital, and is the same in both forms.
+		expectsPlainType := strings.HasPrefix(failure.Message, "expect ") && failure.Message == strings.ToLower(failure.Message)
+		return failure.Code == codeAssertion || failure.Code == codeCheck || expectsPlainType || strings.HasPrefix(failure.Message, "option(")
 	}
 	return len(diagnostics) > 0 && !slices.ContainsFunc(diagnostics, diagnostic.mayBlameLeanForm)
 }

@@ -1,6 +1,7 @@
 package kcl
 
 import (
+	"context"
 	"reflect"
 	"testing"
 )
@@ -14,6 +15,8 @@ func TestLeanFormGivesTheSameErrors(t *testing.T) {
 		`s = svcc.Service {name = "a",,) gke = {}}`:                           true,
 		`s = svcc.Service {name = option("name", required = True)}`:           true,
 		"s = svcc.Service {name = \"a\"}\nassert s.name == \"b\", \"no\"":     true,
+		`s = svcc.Service {ports = [{port = option("port") or "a"}]}`:         true,
+		`s: [svcc.Service] = [{"ty" + "pe" = "NodePort"}]`:                    false,
 		`s = svcc.Service {name = 1, gke = {internal = "yes"}}`:               false,
 		`s = svcc.Service {name = 1, "\x74ype" = "NodePort"}`:                 false,
 		`s = svcc. EndpointSlice {name = 1}`:                                  false,
@@ -29,7 +32,13 @@ func TestLeanFormGivesTheSameErrors(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want, err := prog.failure(t.Context(), full)
+		finish := prog.failure
+		if full.succeeded() {
+			finish = func(ctx context.Context, reply *response) (*Evaluation, error) {
+				return prog.success(ctx, attempt{}, reply)
+			}
+		}
+		want, err := finish(t.Context(), full)
 		if err != nil {
 			t.Fatal(err)
 		}

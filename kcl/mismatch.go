@@ -18,7 +18,11 @@ func (p *program) findMismatches(ctx context.Context, complaint string) ([]model
 	if p.ownCopy != "" {
 		return nil, nil
 	}
-	reply, err := p.run(ctx, p.preferred(moduleForm{kind: formLoose}))
+	form := moduleForm{kind: formLeanLoose}
+	if p.needsFullSchema {
+		form.kind = formLoose
+	}
+	reply, err := p.run(ctx, p.preferred(form))
 	if _, died := errors.AsType[*death](err); died || err == nil && !reply.succeeded() {
 		return nil, nil
 	} else if err != nil {

@@ -188,6 +188,7 @@ const (
 	formFull formKind = iota
 	formLean
 	formLoose
+	formLeanLoose
 	formAnyPort
 	formKonfigShim
 )
@@ -219,8 +220,8 @@ func (p *Pool) unpack(form moduleForm) unpackedModule {
 		switch form.kind {
 		case formLean:
 			files = module.leanForm(form.attributes)
-		case formLoose:
-			files = module.looseForm()
+		case formLoose, formLeanLoose:
+			files = module.looseForm(form.kind == formLeanLoose)
 		case formAnyPort:
 			files = module.anyPortForm()
 		case formKonfigShim:

@@ -69,9 +69,13 @@ func (m *schemaModule) anyPortForm() map[string]string {
 
 // looseForm returns the module with no types to break. It lets a program that
 // KCL stopped at a wrong type run to its end, so that the value can be found.
-func (m *schemaModule) looseForm() map[string]string {
+// If lean is set, it has only the schemas that the lean form lets a program name.
+func (m *schemaModule) looseForm(lean bool) map[string]string {
 	var out strings.Builder
 	for _, name := range m.names {
+		if lean && !isInLeanForm(name) {
+			continue
+		}
 		schema := *m.schemas[name]
 		schema.attributes = slices.Clone(schema.attributes)
 		for i := range schema.attributes {
