@@ -213,7 +213,7 @@ func writeWhole(root *os.Root, name string, data []byte, replace bool) error {
 		return err
 	}
 	staged := filepath.Join(filepath.Dir(name), ".svcc-"+rand.Text())
-	defer root.Remove(staged)
+	defer func() { _ = root.Remove(staged) }() // it is gone after a rename
 	if err := root.WriteFile(staged, data, 0o666); err != nil {
 		return err
 	}
