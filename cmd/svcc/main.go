@@ -14,8 +14,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	_ "github.com/svcc-dev/svcc/cmd/svcc/internal/heap" // Tunes the garbage collector.
-	"github.com/svcc-dev/svcc/compiler"
+	_ "github.com/svcc-dev/svcc/cmd/svcc/internal/heap"   // Tunes the garbage collector.
+	_ "github.com/svcc-dev/svcc/cmd/svcc/internal/worker" // In place of compiler.RunWorker.
 	"github.com/svcc-dev/svcc/models/text"
 	"github.com/svcc-dev/svcc/plugins/kusion"
 )
@@ -34,7 +34,6 @@ var errFindings = errors.New("findings at the threshold")
 var errInterrupted = errors.New("interrupted")
 
 func main() {
-	compiler.RunWorker()
 	if kusion.IsHostCall(os.Args) {
 		kusion.Serve()
 		return
