@@ -133,7 +133,7 @@ func (r *run) presented(finding models.Finding, lines excerpts) models.Finding {
 	for i := range finding.Related {
 		r.present(&finding.Related[i].Position, lines)
 	}
-	return finding
+	return withHint(finding)
 }
 
 func (result *Result) add(finding models.Finding) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -172,6 +173,9 @@ func readRegularFile(path string, info fs.FileInfo) ([]byte, error) {
 func newInputFile(path string, data []byte) *InputFile {
 	file := &InputFile{Path: path, sum: sha256.Sum256(data)}
 	file.Content, file.Err = text.Decode(data)
+	if line := text.BareReturn(file.Content); line > 0 {
+		file.Content, file.Err = nil, fmt.Errorf("line %d ends in a bare carriage return; save the file with LF or CRLF line endings", line)
+	}
 	file.Recoded = file.Err == nil && len(data) > 0 && data[0] >= 0xfe
 	file.imports = importStatements(file.Content)
 	return file

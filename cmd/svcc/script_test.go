@@ -7,9 +7,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/svcc-dev/svcc/compiler"
 )
@@ -43,8 +46,27 @@ func TestScenarios(t *testing.T) {
 			_, err := os.Stat(filepath.Join(root, "..", "shared", "reports"))
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "resave": resave},
 	})
+}
+
+// resave rewrites files as other systems save them: resave utf-16 main.k.
+func resave(ts *testscript.TestScript, negated bool, args []string) {
+	forms := map[string]func(string) (string, error){
+		"bom":    unicode.UTF8BOM.NewEncoder().String,
+		"utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
+		"latin1": charmap.ISO8859_1.NewEncoder().String,
+		"cr":     func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r"), nil },
+		"no-eol": func(s string) (string, error) { return strings.TrimRight(s, "\r\n"), nil },
+	}
+	if negated || len(args) < 2 || forms[args[0]] == nil {
+		ts.Fatalf("usage: resave FORM FILE...")
+	}
+	for _, file := range args[1:] {
+		saved, err := forms[args[0]](ts.ReadFile(file))
+		ts.Check(err)
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(saved), 0o666))
+	}
 }
 
 // exits is `exec` with an exact exit code: exits 2 svcc build missing.

@@ -79,3 +79,19 @@ func read(r io.Reader, expected int64) ([]byte, error) {
 	}
 	return Decode(buffer.Bytes())
 }
+
+// BareReturn returns the first line in which a carriage return stands for a
+// line ending, or 0. An editor shows what follows it as a new line, while a
+// parser may take it for more of a comment.
+func BareReturn(data []byte) int {
+	if bytes.IndexByte(data, '\r') < 0 {
+		return 0
+	}
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; bytes.IndexByte(bytes.TrimRight(line, " \t\r\n"), '\r') >= 0 {
+			return number
+		}
+	}
+	return 0
+}

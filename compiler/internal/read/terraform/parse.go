@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 const (
@@ -46,6 +47,11 @@ func parse(path string, data []byte) (*sourceFile, *Problem) {
 		return nil, &Problem{Cause: Limit, Help: "split it into smaller files",
 			Message: fmt.Sprintf("the file is larger than the limit of %d MiB for Terraform", MaxFileSize>>20)}
 	}
+	if line := text.BareReturn(data); line > 0 && !isJSONFile(path) {
+		return nil, &Problem{Syntax, line, 1, "invalid Terraform: a line ends in a bare carriage return", "save the file with LF or CRLF line endings"}
+	}
+	// A heredoc's value must not depend on the system that checked the file out.
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
 	file := &sourceFile{path: path, data: data, override: stem == "override" || strings.HasSuffix(stem, "_override")}
 	if isJSONFile(path) {
