@@ -18,6 +18,8 @@ linters:
     presets:
       - std-error-handling
   settings:
+    misspell:
+      ignore-rules: [intergration] # BCS spells its enum so
     # Imports run one way: models <- kcl <- compiler <- plugins <- cmd.
     depguard:
       rules:
