@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/git"
+	"github.com/svcc-dev/svcc/models/project"
+	"github.com/svcc-dev/svcc/models/tempdir"
 )
 
 // snapshot is a repository at a revision, in a temporary directory.
@@ -26,12 +28,12 @@ func diffAgainstRevision(ctx context.Context, options DiffOptions) (*DiffResult,
 	if slices.Contains(options.Paths, stdinPath) {
 		return nil, errors.New("standard input has no revisions; name files or directories with --base")
 	}
-	scratch, err := os.MkdirTemp("", "svcc-base-")
+	scratch, err := tempdir.New()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
 	}
-	defer os.RemoveAll(scratch)
-	s, notes, err := takeSnapshot(ctx, options.Dir, options.Base, resolved(scratch))
+	defer scratch.Remove()
+	s, notes, err := takeSnapshot(ctx, options.Dir, options.Base, project.Resolve(scratch.Path))
 	if err != nil {
 		return nil, err
 	}
@@ -74,22 +76,11 @@ func takeSnapshot(ctx context.Context, dir, revision, scratch string) (s *snapsh
 		return nil, nil, err
 	}
 	// The same base name, since a package at the top takes its name from it.
-	s = &snapshot{revision, repository.Top, filepath.Join(scratch, filepath.Base(repository.Top)), dir, resolved(dir)}
+	s = &snapshot{revision, repository.Top, filepath.Join(scratch, filepath.Base(repository.Top)), dir, project.Resolve(dir)}
 	if notes, err = repository.Export(ctx, commit, s.copy); err != nil {
 		return nil, nil, fmt.Errorf("cannot read %s: %w", revision, err)
 	}
 	return s, notes, nil
-}
-
-// resolved follows the links in as much of a path as exists.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // locate returns what stands for a path at the revision: its copy, or the path
@@ -99,7 +90,7 @@ func (s *snapshot) locate(path string) (_ string, inside bool) {
 		path = filepath.Join(s.realDir, path)
 	}
 	if path = filepath.Clean(path); !within(s.top, path) {
-		path = resolved(path)
+		path = project.Resolve(path)
 	}
 	if !within(s.top, path) {
 		return path, false

@@ -34,6 +34,8 @@ type Inputs struct {
 	Findings []models.Finding
 
 	pkg *Package
+	// hostModules are the system modules that can reach the host, by alias.
+	hostModules map[string][]string
 	// located pairs each use of a file with a name that holds in any checkout.
 	located []locatedFile
 }
@@ -52,6 +54,8 @@ type InputFile struct {
 	realPath string
 	sum      [sha256.Size]byte
 	imports  []importStatement
+	// code is Content as our own scans take it, with the same offsets.
+	code []byte
 }
 
 // Import is one import statement and what it leads to.
@@ -177,7 +181,8 @@ func newInputFile(path string, data []byte) *InputFile {
 		file.Content, file.Err = nil, fmt.Errorf("line %d ends in a bare carriage return; save the file with LF or CRLF line endings", line)
 	}
 	file.Recoded = file.Err == nil && len(data) > 0 && data[0] >= 0xfe
-	file.imports = importStatements(file.Content)
+	file.code = withPlainBlanks(file.Content)
+	file.imports = importStatements(file.code)
 	return file
 }
 
@@ -260,11 +265,28 @@ func (s *packageScan) follow(from locatedFile) {
 		if found.Resolved = isSystemModule(path); !found.Resolved && path != "" {
 			s.resolve(&found, path, from.root)
 		}
-		if s.Impure == "" && hasImpureFunctions(path) {
-			s.Impure = s.impureUse(from.file, path, statement.alias)
+		if hasImpureFunctions(path) {
+			s.noteHostModule(from.file, path, statement.alias)
 		}
 		s.Imports = append(s.Imports, found)
 	}
+}
+
+func (s *packageScan) noteHostModule(importer *InputFile, module, alias string) {
+	if s.hostModules == nil {
+		s.hostModules = map[string][]string{}
+	}
+	if !slices.Contains(s.hostModules[alias], module) {
+		s.hostModules[alias] = append(s.hostModules[alias], module)
+	}
+	if s.Impure == "" {
+		s.Impure = cmp.Or(s.impureUse(importer, module, alias), impureUse(s.pkg.overrideCode(), module, alias))
+	}
+}
+
+// overrideCode returns the overrides, which become part of the program, as one source.
+func (p *Package) overrideCode() []byte {
+	return withPlainBlanks([]byte(strings.Join(p.Overrides, "\n")))
 }
 
 // impureUse searches all files of the importer's KCL package, since an import
@@ -275,7 +297,7 @@ func (s *packageScan) impureUse(importer *InputFile, module, alias string) strin
 	for i, file := range s.Files {
 		if isEntry && i < s.entryCount || filepath.Dir(file.Path) == filepath.Dir(importer.Path) {
 			key := moduleUse{file, module, alias}
-			if use := s.impureUses.get(key, func() string { return impureUse(file.Content, module, alias) }); use != "" {
+			if use := s.impureUses.get(key, func() string { return impureUse(file.code, module, alias) }); use != "" {
 				return use
 			}
 		}

@@ -46,6 +46,16 @@ func importStatements(source []byte) []importStatement {
 	return statements
 }
 
+// withPlainBlanks puts spaces for the rarer characters that KCL skips as blanks.
+func withPlainBlanks(source []byte) []byte {
+	for _, blank := range []string{"\v", "\f", "\u0085", "\u200e", "\u200f", "\u2028", "\u2029"} {
+		if bytes.Contains(source, []byte(blank)) {
+			source = bytes.ReplaceAll(source, []byte(blank), bytes.Repeat([]byte(" "), len(blank)))
+		}
+	}
+	return source
+}
+
 // readImport reads what follows the keyword, and returns where it ends.
 func readImport(source []byte, i int) (importStatement, int) {
 	var statement importStatement

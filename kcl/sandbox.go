@@ -116,7 +116,7 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 			granted.Listable = append(granted.Listable, dir)
 		}
 	}
-	if inputs.Impure != "" {
+	if len(inputs.hostModules) > 0 {
 		return granted.withoutPrivate()
 	}
 	return granted
@@ -153,36 +153,33 @@ func (s *sandbox) admits(pkg *Package, file *InputFile) bool {
 // the system has none, and elsewhere says at the line what would otherwise fail
 // obscurely or, as with an emptied environment, not fail at all.
 func (s *sandbox) refusals(pkg *Package, inputs *Inputs, confined bool) []models.Finding {
-	var findings []models.Finding
-	modules := map[string][]string{}
 	for i, file := range inputs.Files {
 		if isInline := len(pkg.Files) == 0 && i == 0; !isInline && file.Err == nil && !s.admits(pkg, file) {
 			return []models.Finding{packageError(pkg, ruleHostAccess,
 				"takes "+filepath.Base(file.Path)+" as a source, which is a file outside its inputs", project.Help)}
 		}
-		for _, statement := range file.imports {
-			if (statement.path == "file" || statement.path == "crypto" || statement.path == "net") &&
-				!slices.Contains(modules[statement.alias], statement.path) {
-				modules[statement.alias] = append(modules[statement.alias], statement.path)
-			}
-		}
 	}
-	if len(modules) == 0 {
+	if len(inputs.hostModules) == 0 {
 		return nil
 	}
-	for _, file := range inputs.Files {
-		for use := range memberUses(file.Content, modules) {
-			for _, module := range modules[use.alias] {
+	var findings []models.Finding
+	refuse := func(code []byte, where string, place func(offset int) models.Position) {
+		for use := range memberUses(code, inputs.hostModules) {
+			for _, module := range inputs.hostModules[use.alias] {
 				if effect, remedy := hostEffect(module, use.member, confined); effect != "" && len(findings) < maxRefusals {
 					findings = append(findings, models.Finding{
-						Rule: ruleHostAccess, Severity: models.Error,
-						Message:  module + "." + use.member + " " + effect,
-						Help:     remedy + ", " + hostAccessHelp,
-						Position: positionAt(file, use.offset),
+						Rule: ruleHostAccess, Severity: models.Error, Position: place(use.offset),
+						Message: module + "." + use.member + where + " " + effect, Help: remedy + ", " + hostAccessHelp,
 					})
 				}
 			}
 		}
+	}
+	for _, file := range inputs.Files {
+		refuse(file.code, "", func(offset int) models.Position { return positionAt(file, offset) })
+	}
+	for _, override := range pkg.Overrides {
+		refuse(withPlainBlanks([]byte(override)), " in an override", func(int) models.Position { return models.Position{File: pkg.Source.File} })
 	}
 	return findings
 }

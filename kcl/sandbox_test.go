@@ -108,6 +108,23 @@ func TestReadsAreRefusedWhereTheyCannotBeConfined(t *testing.T) {
 	}
 }
 
+// Where there is no Landlock, the scan is the whole sandbox. Everywhere, it
+// decides what may be cached.
+func TestNoSpellingHidesACallFromTheScan(t *testing.T) {
+	overridden := packageOf(t, "import file\nx = 1")
+	overridden.Overrides = []string{`x=file.read_env("A")`}
+	packages := []*Package{overridden, packageOf(t, "import .file\nx = file.read_env(\"A\")")}
+	for _, blank := range []string{"\v", "\f", "\u0085", "\u200e", "\u200f", "\u2028", "\u2029", "\\\n"} {
+		packages = append(packages, packageOf(t, fmt.Sprintf("import%[1]sfile\nx = file%[1]s.%[1]sread_env(\"A\")", blank)))
+	}
+	for _, pkg := range packages {
+		inputs := NewScanner().Scan(pkg)
+		if len(testPool(t, PoolOptions{}).sandbox().refusals(pkg, inputs, false)) != 1 || inputs.Impure != "file.read_env" {
+			t.Errorf("%q %v is let through", inputs.Files[0].Content, pkg.Overrides)
+		}
+	}
+}
+
 func TestAllowHostAccess(t *testing.T) {
 	t.Setenv("SVCC_TEST_NAME", "a")
 	pkg := packageOf(t, "import file\nimport svcc\nfile.write(\"made\", \"x\")\ns = svcc.Service {name = file.read_env(\"SVCC_TEST_NAME\")}")

@@ -16,6 +16,8 @@ import (
 	"github.com/gofrs/flock"
 	"kcl-lang.io/lib/go/install"
 	"kcl-lang.io/lib/go/lib"
+
+	"github.com/svcc-dev/svcc/models/tempdir"
 )
 
 // Version is the release of KCL that evaluates programs.
@@ -28,7 +30,7 @@ type store struct {
 	cacheDir string
 
 	mu      sync.Mutex
-	tempDir *tempDir
+	tempDir *tempdir.Dir
 }
 
 // place fills a directory of the cache, or else a temporary one, and returns it.
@@ -63,18 +65,18 @@ func (s *store) temporary() (dir string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.tempDir == nil {
-		if s.tempDir, err = newTempDir(); err != nil {
+		if s.tempDir, err = tempdir.New(); err != nil {
 			return "", err
 		}
 	}
-	return s.tempDir.path, nil
+	return s.tempDir.Path, nil
 }
 
 func (s *store) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.tempDir != nil {
-		s.tempDir.remove()
+		s.tempDir.Remove()
 	}
 }
 
@@ -147,7 +149,7 @@ func ensureFile(path string, content []byte) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o644))
+	lock := flock.New(filepath.Join(dir, ".lock"), flock.SetPermissions(0o644))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -156,6 +158,7 @@ func ensureFile(path string, content []byte) error {
 		return nil
 	}
 	part := filepath.Join(dir, "."+filepath.Base(path)+".part")
+	_ = os.Remove(part) // It is not written through, should it be a link.
 	err := os.WriteFile(part, content, 0o644)
 	if err == nil {
 		err = os.Rename(part, path)

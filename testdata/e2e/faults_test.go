@@ -83,7 +83,7 @@ func TestFaultSignalAtAnyMoment(t *testing.T) {
 }
 
 func TestFaultKillWhileUnpacking(t *testing.T) {
-	for name, pattern := range map[string]string{"cache": "cache/kcl-*/.lib*.part", "tmp": "tmp/svcc-kcl-*/kcl-*/*lib*"} {
+	for name, pattern := range map[string]string{"cache": "cache/kcl-*/.lib*.part", "tmp": "tmp/svcc-run-*/files/kcl-*/*lib*"} {
 		t.Run(name, func(t *testing.T) {
 			s := newFaultSite(t, 1)
 			if name == "tmp" {
@@ -230,7 +230,7 @@ func TestFaultFullCacheDisk(t *testing.T) {
 	s.expectFiles("tmp", nil)
 
 	s.must(os.Remove(s.path("cache/filler")))
-	s.run(0, "build", "src", "-o", "out", "--verify")
+	s.run(0, "build", "src", "-o", "out", "--verify", "--no-cache")
 	s.fill("cache", 0)
 	s.run(0, "build", "src", "-o", "out", "-D", "port=81")
 	s.run(0, "build", "src", "-o", "out", "-D", "port=81", "--verify")
