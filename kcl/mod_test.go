@@ -73,3 +73,12 @@ func TestMissingDependencyMattersOnlyWhenImported(t *testing.T) {
 		t.Errorf("got %+v", f)
 	}
 }
+
+func TestDefinitionsAreBounded(t *testing.T) {
+	for _, content := range []string{"a = " + strings.Repeat("[", 1<<20), strings.Repeat("a.", 1<<15) + "a = 1", strings.Repeat("#", maxDefinitionSize+1)} {
+		path := filepath.Join(sourceTree(t, map[string]string{modFileName: content}), modFileName)
+		if findings := readModuleFile(path, nil).findings; len(findings) != 1 || !strings.Contains(findings[0].Message, "the limit of") {
+			t.Errorf("%.20s: got %+v", content, findings)
+		}
+	}
+}
