@@ -14,7 +14,7 @@ func FuzzSourceScans(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		file := newInputFile("main.k", []byte(text))
 		factsOf(file.Content)
-		for use := range memberUses(file.code, map[string][]string{"file": {"file"}}) {
+		for _, use := range impureCalls(file.code, file, systemImport{"file", "file"}) {
 			positionAt(file, use.offset)
 		}
 		captured, streams := captureOutput(file.Content, 0, file.imports)

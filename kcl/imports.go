@@ -26,16 +26,15 @@ type Inputs struct {
 	Listed []string
 	// Absent are the paths that would change the program if they existed.
 	Absent []string
-	// Impure names a function, such as file.read, through which the program may
-	// read the clock, files, the environment or random values. It is "" if the
-	// same inputs always give the same result.
-	Impure string
 	// Findings are imports of declared dependencies that are not there.
 	Findings []models.Finding
 
 	pkg *Package
-	// hostModules are the system modules that can reach the host, by alias.
-	hostModules map[string][]string
+	// impure are the calls, such as file.read, that reach the clock, files, the
+	// environment or random values. With none, the same inputs give the same result.
+	impure []systemCall
+	// systemImports are those of modules that can reach the host.
+	systemImports []systemImport
 	// located pairs each use of a file with a name that holds in any checkout.
 	located []locatedFile
 }
@@ -78,17 +77,16 @@ type Import struct {
 // Scanner finds the inputs of packages without running KCL. It reads each file
 // once, so it serves one run. It is safe for concurrent use.
 type Scanner struct {
-	tree       fileTree
-	files      memo[string, *InputFile]
-	targets    memo[string, *importTarget]
-	standIns   memo[[2]string, *InputFile]
-	impureUses memo[moduleUse, string]
+	tree     fileTree
+	files    memo[string, *InputFile]
+	targets  memo[string, *importTarget]
+	standIns memo[[2]string, *InputFile]
+	calls    memo[importUse, []systemCall]
 }
 
-// moduleUse is a system module under the name that a file knows it by.
-type moduleUse struct {
-	file          *InputFile
-	module, alias string
+type importUse struct {
+	file     *InputFile
+	imported systemImport
 }
 
 // NewScanner returns a scanner that has read nothing yet.
@@ -129,10 +127,10 @@ func (s *Scanner) Scan(p *Package) *Inputs {
 		root := cmp.Or(s.tree.moduleRoot(dir), dir)
 		scan.add(file, importRoot{root, scan.entryLabel(root)})
 	}
-	scan.entryCount = len(scan.Files)
 	for i := 0; i < len(scan.located); i++ {
 		scan.follow(scan.located[i])
 	}
+	scan.findImpureCalls()
 	slices.Sort(scan.Listed)
 	slices.Sort(scan.Absent)
 	scan.Listed, scan.Absent = slices.Compact(scan.Listed), slices.Compact(scan.Absent)
@@ -228,9 +226,8 @@ func (s *Scanner) target(path string) *importTarget {
 type packageScan struct {
 	*Scanner
 	*Inputs
-	seen       map[locatedFile]bool
-	seenFiles  map[*InputFile]bool
-	entryCount int
+	seen      map[locatedFile]bool
+	seenFiles map[*InputFile]bool
 }
 
 func (s *packageScan) entryLabel(root string) string {
@@ -265,44 +262,12 @@ func (s *packageScan) follow(from locatedFile) {
 		if found.Resolved = isSystemModule(path); !found.Resolved && path != "" {
 			s.resolve(&found, path, from.root)
 		}
-		if hasImpureFunctions(path) {
-			s.noteHostModule(from.file, path, statement.alias)
+		// By the path from the root, since `import .file` there is the system module too.
+		if imported := (systemImport{path, statement.alias}); reachesHost(path) && !slices.Contains(s.systemImports, imported) {
+			s.systemImports = append(s.systemImports, imported)
 		}
 		s.Imports = append(s.Imports, found)
 	}
-}
-
-func (s *packageScan) noteHostModule(importer *InputFile, module, alias string) {
-	if s.hostModules == nil {
-		s.hostModules = map[string][]string{}
-	}
-	if !slices.Contains(s.hostModules[alias], module) {
-		s.hostModules[alias] = append(s.hostModules[alias], module)
-	}
-	if s.Impure == "" {
-		s.Impure = cmp.Or(s.impureUse(importer, module, alias), impureUse(s.pkg.overrideCode(), module, alias))
-	}
-}
-
-// overrideCode returns the overrides, which become part of the program, as one source.
-func (p *Package) overrideCode() []byte {
-	return withPlainBlanks([]byte(strings.Join(p.Overrides, "\n")))
-}
-
-// impureUse searches all files of the importer's KCL package, since an import
-// in one of them serves the others too.
-func (s *packageScan) impureUse(importer *InputFile, module, alias string) string {
-	entries := s.Files[:s.entryCount]
-	isEntry := slices.Contains(entries, importer)
-	for i, file := range s.Files {
-		if isEntry && i < s.entryCount || filepath.Dir(file.Path) == filepath.Dir(importer.Path) {
-			key := moduleUse{file, module, alias}
-			if use := s.impureUses.get(key, func() string { return impureUse(file.code, module, alias) }); use != "" {
-				return use
-			}
-		}
-	}
-	return ""
 }
 
 // resolve looks under the importer's root and in the external packages. KCL

@@ -1,8 +1,10 @@
 package kcl
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"kcl-lang.io/lib/go/api"
@@ -91,7 +93,7 @@ func TestDigest(t *testing.T) {
 }
 
 func TestImpure(t *testing.T) {
-	for _, test := range []struct{ main, other, want string }{
+	for _, test := range []struct{ main, other, override, want string }{
 		{main: "import net\nimport crypto\na = net.is_IP('::1') and crypto.md5('a')"},
 		{main: "import file\nprofile.read = 1"},
 		{main: "import datetime\na = datetime.validate('1', '%d')"},
@@ -100,11 +102,15 @@ func TestImpure(t *testing.T) {
 		{main: "import crypto\nf = crypto.filesha256", want: "crypto.filesha256"},
 		{main: "import net\na = net?.fqdn()", want: "net.fqdn"},
 		{main: "import file", other: "a = file.read_env('A')", want: "file.read_env"},
+		{main: "import file", override: "a=file.read('a')", want: "file.read"},
+		{main: "import yaml\na = yaml.encode(1) # yaml.dump_to_file"},
+		{main: "import yaml\nyaml.dump_to_file(1, 'a')", want: "yaml.dump_to_file"},
 		{main: inUTF16("import file\na = file.read('a')"), want: "file.read"},
 	} {
 		root := sourceTree(t, map[string]string{"app/dev/main.k": test.main, "app/dev/other.k": test.other})
-		if _, inputs := scanDev(t, root, Request{}); inputs.Impure != test.want {
-			t.Errorf("%q: got %q, want %q", test.main, inputs.Impure, test.want)
+		_, inputs := scanDev(t, root, Request{Overrides: strings.Fields(test.override)})
+		if got := fmt.Sprint(inputs.impure); got != "["+test.want+"]" {
+			t.Errorf("%q: got %s, want %q", test.main, got, test.want)
 		}
 	}
 }
@@ -126,7 +132,7 @@ func FuzzImportStatements(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		impureUse([]byte(source), "file", "file")
+		impureCalls([]byte(source), nil, systemImport{"file", "file"})
 		for _, statement := range importStatements([]byte(source)) {
 			if statement.path == "" || statement.line < 1 || statement.column < 1 {
 				t.Errorf("got %+v", statement)

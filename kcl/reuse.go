@@ -41,7 +41,7 @@ func (p *Pool) cacheKey(parts ...string) [sha256.Size]byte {
 // have admitted it.
 func (p *program) evaluateOrReuse(ctx context.Context) (*Evaluation, error) {
 	cache := p.pool.options.Cache
-	if cache == nil || p.inputs.Impure != "" {
+	if cache == nil || len(p.inputs.impure) > 0 {
 		return p.prepare().evaluate(ctx)
 	}
 	digest := p.inputs.Digest()

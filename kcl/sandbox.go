@@ -1,11 +1,9 @@
 package kcl
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/project"
@@ -83,7 +81,7 @@ func (s *sandbox) homeOf(pkg *Package) []string {
 // grants returns all that one program may read. For most it is the same, which
 // lets a worker keep its confined thread.
 func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule) grants {
-	if len(s.shared) > maxSharedPaths && inputs.Impure == "" {
+	if len(s.shared) > maxSharedPaths && len(inputs.impure) == 0 {
 		// It reads only its sources, and a rule for each argument would cost more than it.
 		s = &sandbox{tree: s.tree, scope: s.scope}
 	}
@@ -116,7 +114,7 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 			granted.Listable = append(granted.Listable, dir)
 		}
 	}
-	if len(inputs.hostModules) > 0 {
+	if slices.ContainsFunc(inputs.systemImports, func(s systemImport) bool { return !s.onlyWrites() }) {
 		return granted.withoutPrivate()
 	}
 	return granted
@@ -159,79 +157,20 @@ func (s *sandbox) refusals(pkg *Package, inputs *Inputs, confined bool) []models
 				"takes "+filepath.Base(file.Path)+" as a source, which is a file outside its inputs", project.Help)}
 		}
 	}
-	if len(inputs.hostModules) == 0 {
-		return nil
-	}
 	var findings []models.Finding
-	refuse := func(code []byte, where string, place func(offset int) models.Position) {
-		for use := range memberUses(code, inputs.hostModules) {
-			for _, module := range inputs.hostModules[use.alias] {
-				if effect, remedy := hostEffect(module, use.member, confined); effect != "" && len(findings) < maxRefusals {
-					findings = append(findings, models.Finding{
-						Rule: ruleHostAccess, Severity: models.Error, Position: place(use.offset),
-						Message: module + "." + use.member + where + " " + effect, Help: remedy + ", " + hostAccessHelp,
-					})
-				}
-			}
+	for _, call := range inputs.impure {
+		effect, remedy := call.hostEffect(confined)
+		if effect == "" || len(findings) == maxRefusals {
+			continue
 		}
-	}
-	for _, file := range inputs.Files {
-		refuse(file.code, "", func(offset int) models.Position { return positionAt(file, offset) })
-	}
-	for _, override := range pkg.Overrides {
-		refuse(withPlainBlanks([]byte(override)), " in an override", func(int) models.Position { return models.Position{File: pkg.Source.File} })
+		finding := models.Finding{
+			Rule: ruleHostAccess, Severity: models.Error, Position: models.Position{File: pkg.Source.File},
+			Message: call.String() + " in an override " + effect, Help: remedy + ", " + hostAccessHelp,
+		}
+		if call.file != nil {
+			finding.Message, finding.Position = call.String()+" "+effect, positionAt(call.file, call.offset)
+		}
+		findings = append(findings, finding)
 	}
 	return findings
-}
-
-// hostEffect says why a function of a system module is refused, or returns "".
-func hostEffect(module, function string, confined bool) (effect, remedy string) {
-	switch module + "." + function {
-	case "file.write", "file.append", "file.delete", "file.mkdir", "file.cp", "file.mv":
-		return "changes files, which a program may not do", "remove the call"
-	case "file.read_env":
-		return "reads the environment, which a program may not do", `read the value with option("name") and give it with -D name=value`
-	case "net.fqdn":
-		return "asks the network about this host, which a program may not do", "write the name out"
-	case "file.read", "file.glob", "file.exists", "file.size", "file.abs", "crypto.filesha256", "crypto.filesha512", "crypto.fileblake3":
-		if !confined {
-			return "reads files, and this system cannot keep a program to its own inputs", "move the data into a KCL file"
-		}
-	}
-	return "", ""
-}
-
-// memberUse is an alias.member in a source.
-type memberUse struct {
-	alias, member string
-	offset        int
-}
-
-// memberUses finds the members that a source takes from imported modules. A
-// module is not a value in KCL, so there is no other way to reach one.
-func memberUses(source []byte, aliases map[string][]string) func(yield func(memberUse) bool) {
-	return func(yield func(memberUse) bool) {
-		for start, word := range codeWords(source) {
-			alias := strings.TrimPrefix(string(word), "$")
-			if aliases[alias] == nil {
-				continue
-			}
-			rest, dotted := bytes.CutPrefix(skipFiller(source[start+len(word):]), []byte("."))
-			rest = bytes.TrimPrefix(skipFiller(rest), []byte("$"))
-			if dotted && !yield(memberUse{alias, string(rest[:nameEnd(rest, 0)]), start}) {
-				return
-			}
-		}
-	}
-}
-
-// skipFiller passes what can stand on either side of the dot in a.b.
-func skipFiller(source []byte) []byte {
-	for {
-		source = bytes.TrimLeft(source, " \t\r\n\f\\?)")
-		if !bytes.HasPrefix(source, []byte("#")) {
-			return source
-		}
-		source = source[lineEnd(source, 0):]
-	}
 }

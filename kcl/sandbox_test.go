@@ -12,6 +12,9 @@ func TestHostAccessIsRefusedAtTheLine(t *testing.T) {
 	pool := testPool(t, PoolOptions{})
 	for source, want := range map[string]string{
 		"import file\nfile.write(\"made\", \"x\")":                "main.k:2:1 error kcl/host-access: file.write changes files",
+		"import .file as f\nf.write(\"made\", \"x\")":             "main.k:2:1 error kcl/host-access: file.write changes files",
+		"import json\njson.dump_to_file(1, \"made\")":             "main.k:2:1 error kcl/host-access: json.dump_to_file changes files",
+		"import yaml\nyaml.dump_all_to_file([], \"made\")":        "main.k:2:1 error kcl/host-access: yaml.dump_all_to_file changes files",
 		"import file as f\n_d = f .delete":                        "main.k:2:6 error kcl/host-access: file.delete changes files",
 		"import file\na = \"#${file.read_env('HOME')}\"":          "main.k:2:9 error kcl/host-access: file.read_env reads the environment",
 		"import file\n# file.write\na = \"file.write is a name\"": "",
@@ -119,7 +122,7 @@ func TestNoSpellingHidesACallFromTheScan(t *testing.T) {
 	}
 	for _, pkg := range packages {
 		inputs := NewScanner().Scan(pkg)
-		if len(testPool(t, PoolOptions{}).sandbox().refusals(pkg, inputs, false)) != 1 || inputs.Impure != "file.read_env" {
+		if len(testPool(t, PoolOptions{}).sandbox().refusals(pkg, inputs, false)) != 1 || fmt.Sprint(inputs.impure) != "[file.read_env]" {
 			t.Errorf("%q %v is let through", inputs.Files[0].Content, pkg.Overrides)
 		}
 	}
