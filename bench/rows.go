@@ -77,7 +77,10 @@ var rows = []row{
 		return []comparison{{"MB: " + cold.name, cold.megabytes, target{"<", 400}}}
 	}},
 	{"endpoints", false, func(s *suite) []comparison {
-		return growth(s.endpoints(s.size(5000)), s.endpoints(s.size(50_000)))
+		small, large := s.size(5000), s.size(50_000)
+		return append(
+			growth(s.endpoints(small, "computed", s.largeService), s.endpoints(large, "computed", s.largeService)),
+			growth(s.endpoints(small, "listed", s.listedService), s.endpoints(large, "listed", s.listedService))...)
 	}},
 	{"services", false, func(s *suite) []comparison {
 		return growth(s.checkStream(s.size(10_000)), s.checkStream(s.size(100_000)))

@@ -111,9 +111,9 @@ functionConfig: {apiVersion: svcc.dev/v1alpha1, kind: Build, metadata: {name: be
 	})
 }
 
-func (s *suite) endpoints(n int) *subject {
+func (s *suite) endpoints(n int, kind string, workload func(int) string) *subject {
 	return s.add(subject{
-		name: fmt.Sprint(n, " endpoints"), commands: [][]string{{s.svcc, "build", "--no-cache", s.largeService(n)}},
+		name: fmt.Sprint(n, " endpoints, ", kind), commands: [][]string{{s.svcc, "build", "--no-cache", workload(n)}},
 		verify: prints("- addresses:", n),
 	})
 }

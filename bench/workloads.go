@@ -96,6 +96,18 @@ ledger = svcc.Service {
 	})
 }
 
+// listedService is largeService with every endpoint written out, as a generator would.
+func (s *suite) listedService(endpoints int) string {
+	return s.generate(fmt.Sprint("listed-endpoints-of-", endpoints), 1, func(int) (string, string) {
+		var text strings.Builder
+		text.WriteString("import svcc\n\nledger = svcc.Service {\n    name = \"ledger\"\n    ports = [{name = \"postgres\", port = 5432}]\n    endpoints = [\n")
+		for i := range endpoints {
+			fmt.Fprintf(&text, "        {addresses = [\"10.%d.%d.%d\"]}\n", i/62500, i/250%250, i%250+1)
+		}
+		return "main.k", text.String() + "    ]\n}\n"
+	})
+}
+
 func serviceKCL(i, port int) string {
 	return fmt.Sprintf(`import svcc
 

@@ -70,6 +70,10 @@ func (p *program) prepare() *program {
 	changed := false
 	for i, entry := range p.entries {
 		source := p.redirectImports(entry)
+		// An override with an index may lead into the first item.
+		if !slices.ContainsFunc(p.pkg.Overrides, func(override string) bool { return strings.Contains(override, "[0]") }) {
+			source = untypeLongLists(source)
+		}
 		captured, taken := captureOutput(source, i, entry.imports)
 		p.sources, p.captured = append(p.sources, string(source)), append(p.captured, string(captured))
 		changed, streamCalls = changed || len(captured) != len(source), streamCalls-taken
