@@ -66,7 +66,11 @@ func (e *evaluation) walk(parent, v *models.Value, scope []string) error {
 		if len(v.Items)+len(v.Fields) < 2 {
 			return nil
 		}
-		e.seen = make(map[ref.Val]occurrence)
+		// Clearing a map costs its capacity, so only a small one is used again.
+		if e.seen == nil || len(e.seen) > 8 {
+			e.seen = make(map[ref.Val]occurrence)
+		}
+		clear(e.seen)
 	}
 	for i, item := range v.Items {
 		if item.Kind == models.KindUnknown {

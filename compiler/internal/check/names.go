@@ -49,7 +49,32 @@ func withFormat(args []ref.Val, call func(nameFormat, string) ref.Val) ref.Val {
 
 // isName(name, format) is Kubernetes' verdict on a name.
 func isName(args ...ref.Val) ref.Val {
-	return withFormat(args, func(f nameFormat, name string) ref.Val { return types.Bool(len(f.validate(name)) == 0) })
+	return withFormat(args, func(f nameFormat, name string) ref.Val {
+		return types.Bool(f.isPlain(name, display(args[1]) == "qualifiedName") || len(f.validate(name)) == 0)
+	})
+}
+
+// isPlain recognises the commonest valid names without the validators' regular
+// expressions, which would be a fifth of the cost of checking a Service. They
+// start with a letter, and have punctuation only between lower-case words.
+func (f nameFormat) isPlain(name string, mayHavePrefix bool) bool {
+	if name == "" || len(name) > f.limit || name[0] < 'a' {
+		return false
+	}
+	afterWord := false
+	for _, c := range []byte(name) {
+		switch {
+		case 'a' <= c && c <= 'z', '0' <= c && c <= '9':
+			afterWord = true
+		case afterWord && (c == '-' || c == '.' && strings.Contains(f.punctuation, ".")):
+			afterWord = false
+		case afterWord && c == '/' && mayHavePrefix:
+			afterWord, mayHavePrefix = false, false
+		default:
+			return false
+		}
+	}
+	return afterWord
 }
 
 // nameFault(name, format) says what is wrong with an invalid name, as the
