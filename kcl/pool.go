@@ -177,8 +177,9 @@ func (p *Pool) start(ctx context.Context) (*process, error) {
 // moduleForm names one of the modules that we serve to programs.
 type moduleForm struct {
 	kind formKind
-	// attributes is what a lean form has, and path is what a shim stands for.
+	// attributes and withSlice are what a lean form has, and path is what a shim stands for.
 	attributes attributeSet
+	withSlice  bool
 	path       string
 }
 
@@ -219,7 +220,7 @@ func (p *Pool) unpack(form moduleForm) unpackedModule {
 		files := module.files
 		switch form.kind {
 		case formLean:
-			files = module.leanForm(form.attributes)
+			files = module.leanForm(form.attributes, form.withSlice)
 		case formLoose, formLeanLoose:
 			files = module.looseForm(form.kind == formLeanLoose)
 		case formAnyPort:

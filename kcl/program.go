@@ -172,7 +172,7 @@ type attempt struct {
 func (p *program) attempts() []attempt {
 	reference := attempt{sources: p.sources}
 	var attempts []attempt
-	first := p.preferred(moduleForm{kind: formLean, attributes: p.attributes})
+	first := p.preferred(moduleForm{kind: formLean, attributes: p.attributes, withSlice: p.namesSlice})
 	if p.namesOtherPort && slices.ContainsFunc(p.inputs.Imports, func(found Import) bool { return strings.HasSuffix(found.Path, "core.v1") }) {
 		reference.form.kind = formAnyPort
 	} else if !p.needsFullSchema && p.ownCopy == "" {

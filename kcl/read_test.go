@@ -152,6 +152,8 @@ func TestLeanFormGivesTheSameObjects(t *testing.T) {
 	pool := testPool(t, PoolOptions{})
 	sources := []string{
 		"s = svcc.Service " + sampleOf("Service"),
+		"e = svcc.EndpointSlice " + sampleOf("EndpointSlice"),
+		"e = svcc.EndpointSlice {name = \"a\", endpoints = [{zone = None, addresses = [\"x\"]}]}\ns = svcc.Service {name = \"a\", endpoints = [{addresses = [e.name]}]}",
 		"s = svcc.Service {name = \"a\", aws.tls.policy = None, endpoints = [{conditions.ready = None}]}\nt = s | {name = \"b\", aws.tags.a = \"b\"}",
 		"schema Web(svcc.Service):\n    tier = 1\n    dns = {ttl = tier}\nw: Web {name = \"a\"}\nw: Web {dns.target = \"x\"}",
 	}

@@ -13,17 +13,22 @@ type attributeSet uint64
 func attributeBit(position int) attributeSet { return 1 << min(position, 63) }
 
 // isInLeanForm reports whether programs may name the schema and still get the lean form.
-func isInLeanForm(schema string) bool { return schema == "Service" || schema == "ServicePort" }
+func isInLeanForm(schema string) bool {
+	return schema == "Service" || schema == "ServicePort" || schema == "EndpointSlice"
+}
 
 // leanForm returns the module cut down to what one program uses. KCL parses the
 // schema for every package and evaluates every attribute for every instance, so
 // what is left out here is most of an evaluation's cost. Target blocks are open
 // dicts, since lowering decodes them strictly.
-func (m *schemaModule) leanForm(used attributeSet) map[string]string {
+func (m *schemaModule) leanForm(used attributeSet, withSlice bool) map[string]string {
 	service := *m.schemas["Service"]
 	all := service.attributes
 	service.attributes = nil
 	needed := []string{"ServicePort"}
+	if withSlice {
+		needed = m.reachable("EndpointSlice", needed)
+	}
 	for i, attribute := range all {
 		if used&attributeBit(i) == 0 && attribute.name != "name" {
 			continue

@@ -16,6 +16,7 @@ type sourceFacts struct {
 	// needsFullSchema is set when it names a schema that the lean form lacks, or
 	// could tell the two apart.
 	needsFullSchema bool
+	namesSlice      bool
 	// mayWriteTypeKey is set when a _type key in the result could be its own.
 	mayWriteTypeKey bool
 	declaresSchemas bool
@@ -49,6 +50,8 @@ func factsOf(source []byte) *sourceFacts {
 			facts.mayWriteTypeKey = facts.mayWriteTypeKey || isMember
 		case "ServicePort":
 			facts.namesOtherPort = facts.namesOtherPort || isMember && !bytes.HasSuffix(source[:start], []byte(moduleName+"."))
+		case "EndpointSlice":
+			facts.namesSlice = facts.namesSlice || isMember
 		case "schema":
 			facts.declaresSchemas = true
 		}
@@ -59,6 +62,7 @@ func factsOf(source []byte) *sourceFacts {
 func (f *sourceFacts) merge(other *sourceFacts) {
 	f.attributes |= other.attributes
 	f.needsFullSchema = f.needsFullSchema || other.needsFullSchema
+	f.namesSlice = f.namesSlice || other.namesSlice
 	f.mayWriteTypeKey = f.mayWriteTypeKey || other.mayWriteTypeKey
 	f.declaresSchemas = f.declaresSchemas || other.declaresSchemas
 	f.namesOtherPort = f.namesOtherPort || other.namesOtherPort
