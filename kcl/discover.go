@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 )
 
@@ -111,17 +112,17 @@ func Inline(label, source string, request Request) (*Package, error) {
 func (d *discovery) splitArguments() (dirs, files []string, err error) {
 	seen := map[string]bool{}
 	for _, path := range d.request.Paths {
-		path = pathFrom(d.request.Dir, path)
+		path = fspath.Absolute(d.request.Dir, path)
 		switch info, err := os.Stat(path); {
 		case seen[path]:
 		case err != nil:
-			return nil, nil, fmt.Errorf("%s: %w", slashPathFrom(d.request.Dir, path), withoutPath(err))
+			return nil, nil, fmt.Errorf("%s: %w", fspath.Relative(d.request.Dir, path), fspath.Reason(err))
 		case info.IsDir():
 			dirs = append(dirs, path)
 		case IsSource(path):
 			files = append(files, path)
 		default:
-			return nil, nil, fmt.Errorf("%s is not a KCL file; name a .k file or a directory", slashPathFrom(d.request.Dir, path))
+			return nil, nil, fmt.Errorf("%s is not a KCL file; name a .k file or a directory", fspath.Relative(d.request.Dir, path))
 		}
 		seen[path] = true
 	}
@@ -134,7 +135,7 @@ func (d *discovery) settingsPackage(dirs []string) ([]*Package, error) {
 		return nil, errors.New("-Y lists entry files, which define one package; name at most one directory with it")
 	}
 	path := d.flags.entries[0].dir
-	if len(dirs) == 1 && !isWithin(dirs[0], path) {
+	if len(dirs) == 1 && !fspath.Within(dirs[0], path) {
 		path = dirs[0]
 	}
 	dir := d.probe(path)
@@ -177,7 +178,7 @@ func (d *discovery) directoryPackages(dirs []*directory) []*Package {
 	shared := konfigSharedDirs(dirs, listed)
 	inParallel(len(dirs), func(i int) {
 		dir := dirs[i]
-		if found[i] != nil || len(dir.sources) == 0 || shared.holds(dir.path) || d.isSchemaCopy(dir) {
+		if found[i] != nil || len(dir.sources) == 0 || shared.Holds(dir.path) || d.isSchemaCopy(dir) {
 			return
 		}
 		var files []string
@@ -214,7 +215,7 @@ func (d *discovery) filePackages(dir *directory, config configuration, files []s
 	for i, file := range files {
 		p := d.define(dir, config, []string{file})
 		p.Stem = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-		p.Source.Name = slashPathFrom(d.request.Dir, file)
+		p.Source.Name = fspath.Relative(d.request.Dir, file)
 		p.Source.Unit = p.Source.Name
 		packages[i] = p
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -38,7 +39,7 @@ func (d *discovery) configure(dir *directory) configuration {
 func (d *discovery) configureFiles(dir *directory) configuration {
 	var local settings
 	for _, path := range []string{dir.path, d.request.Dir} {
-		if path = filepath.Join(path, settingsFileName); isRegularFile(path) {
+		if path = filepath.Join(path, settingsFileName); fspath.IsFile(path) {
 			local = readSettingsFile(path, d.request.Scope)
 			break
 		}
@@ -47,7 +48,7 @@ func (d *discovery) configureFiles(dir *directory) configuration {
 }
 
 func (d *discovery) configureWith(dir *directory, local settings) configuration {
-	config := configuration{root: dir.realPath, unreadable: hasErrorFinding(local.findings)}
+	config := configuration{root: dir.realPath, unreadable: hasError(local.findings)}
 	if !dir.hasMod {
 		config.root = d.tree.moduleRoot(filepath.Dir(dir.realPath))
 	}
@@ -64,14 +65,10 @@ func (d *discovery) configureWith(dir *directory, local settings) configuration 
 	return config
 }
 
-func hasErrorFinding(findings []models.Finding) bool {
-	return slices.ContainsFunc(findings, func(f models.Finding) bool { return f.Severity == models.Error })
-}
-
 // define makes the package of a directory from the files, or if there are none,
 // from the entries that its configuration lists.
 func (d *discovery) define(dir *directory, config configuration, files []string) *Package {
-	name := slashPathFrom(d.request.Dir, dir.path)
+	name := fspath.Relative(d.request.Dir, dir.path)
 	p := &Package{Source: &models.Source{Name: name, Unit: name}, Dir: dir.path, Files: files}
 	d.setDependencies(p, config.root, config.settings)
 	if files == nil {
@@ -89,7 +86,7 @@ func (d *discovery) define(dir *directory, config configuration, files []string)
 		var findings []models.Finding
 		p.Source.Cluster, _, findings = declaredName(filepath.Join(dir.path, stackFileName), d.request.Scope)
 		// Other tools have a stack.yaml too, whose faults are not ours to report.
-		if len(findings) > 0 && isRegularFile(filepath.Join(filepath.Dir(dir.path), projectFileName)) {
+		if len(findings) > 0 && fspath.IsFile(filepath.Join(filepath.Dir(dir.path), projectFileName)) {
 			p.Findings = append(p.Findings, findings...)
 		}
 	}
@@ -165,10 +162,10 @@ func (d *discovery) expand(p *Package, entry listedEntry, root string) []string 
 			return missing("uses an unknown variable", "write ${KCL_MOD} or ${NAME:KCL_MOD}")
 		}
 	}
-	path := pathFrom(base, rest)
+	path := fspath.Absolute(base, rest)
 	// The system takes ".." from where a link points, not from where it stands.
 	if resolved := d.tree.realDir(base); resolved != base && strings.Contains(rest, "..") {
-		path = pathFrom(resolved, rest)
+		path = fspath.Absolute(resolved, rest)
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -177,14 +174,14 @@ func (d *discovery) expand(p *Package, entry listedEntry, root string) []string 
 	case err == nil:
 		files, err := programFiles(path)
 		if err != nil {
-			return missing("cannot be read: "+withoutPath(err).Error(), "make the directory readable")
+			return missing("cannot be read: "+fspath.Reason(err).Error(), "make the directory readable")
 		}
 		if len(files) == 0 {
 			return missing("is a directory with no KCL files", "add a .k file to it, or remove the entry")
 		}
 		return files
 	case !os.IsNotExist(err):
-		return missing("cannot be read: "+withoutPath(err).Error(), "make it readable, or remove the entry")
+		return missing("cannot be read: "+fspath.Reason(err).Error(), "make it readable, or remove the entry")
 	}
 	if !text.IsModestGlob(rest) {
 		return missing(fmt.Sprintf("has more than the limit of %d alternatives in braces", text.MaxGlobAlternatives), "split it into several entries")
@@ -214,7 +211,7 @@ func matchingFiles(base, pattern string) []string {
 		return nil
 	}
 	prefix, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern)))
-	base = pathFrom(base, prefix)
+	base = fspath.Absolute(base, prefix)
 	// A bad pattern matches nothing, which the caller reports.
 	matches, _ := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 	var files []string

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // sourceTree writes files below a new directory. Content of the form "-> target" makes a link.
@@ -65,14 +67,14 @@ func outline(root string, packages []*Package) string {
 	for _, p := range packages {
 		line := p.Source.Name + ":"
 		for _, file := range p.Files {
-			line += " " + slashPathFrom(root, file)
+			line += " " + fspath.Relative(root, file)
 		}
 		if p.Source.Cluster != "" {
 			line += " @" + p.Source.Cluster
 		}
 		lines = append(lines, line)
 		for _, f := range p.Findings {
-			lines = append(lines, fmt.Sprintf("! %s:%d %s", slashPathFrom(root, f.File), f.Line, f.Rule))
+			lines = append(lines, fmt.Sprintf("! %s:%d %s", fspath.Relative(root, f.File), f.Line, f.Rule))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 const modFileName = "kcl.mod"
@@ -68,7 +70,7 @@ func (t *fileTree) realDir(dir string) string {
 // moduleRoot returns the nearest directory at or above dir that has a kcl.mod, or "".
 func (t *fileTree) moduleRoot(dir string) string {
 	return t.moduleRoots.get(dir, func() string {
-		if isRegularFile(filepath.Join(dir, modFileName)) {
+		if fspath.IsFile(filepath.Join(dir, modFileName)) {
 			return dir
 		}
 		if parent := filepath.Dir(dir); parent != dir {
@@ -76,27 +78,6 @@ func (t *fileTree) moduleRoot(dir string) string {
 		}
 		return ""
 	})
-}
-
-func isRegularFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func isDirectory(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// slashPathFrom spells path from base, the same way on every system.
-func slashPathFrom(base, path string) string {
-	if rest, below := strings.CutPrefix(path, base); below && len(rest) > 1 && os.IsPathSeparator(rest[0]) {
-		return filepath.ToSlash(rest[1:])
-	}
-	if relative, err := filepath.Rel(base, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
 }
 
 // IsSource reports whether path is named like a KCL file.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 )
 
@@ -45,7 +46,7 @@ func listDirectory(path, realPath string) (*directory, error) {
 		switch {
 		case entry.IsDir():
 			dir.subdirs = append(dir.subdirs, name)
-		case isLink && isDirectory(filepath.Join(path, name)):
+		case isLink && fspath.IsDir(filepath.Join(path, name)):
 			dir.links = append(dir.links, name)
 		case name == modFileName:
 			dir.hasMod = true
@@ -95,13 +96,7 @@ func (d *discovery) walk(roots []string) ([]*directory, error) {
 
 // leadsUp reports whether a link points at a directory that holds it.
 func (w *walker) leadsUp(link string) bool {
-	return isWithin(w.tree.realDir(link), w.tree.realDir(filepath.Dir(link)))
-}
-
-// isWithin reports whether path is dir or below it.
-func isWithin(dir, path string) bool {
-	rest, found := strings.CutPrefix(path, dir)
-	return found && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+	return fspath.Within(w.tree.realDir(link), w.tree.realDir(filepath.Dir(link)))
 }
 
 func (w *walker) visit(path, realPath string) {
@@ -122,7 +117,7 @@ func (w *walker) visit(path, realPath string) {
 	w.mu.Lock()
 	w.dirs, w.links = append(w.dirs, dir), append(w.links, links...)
 	if err != nil {
-		w.errs = append(w.errs, fmt.Errorf("cannot read directory %s: %w", slashPathFrom(w.request.Dir, path), withoutPath(err)))
+		w.errs = append(w.errs, fmt.Errorf("cannot read directory %s: %w", fspath.Relative(w.request.Dir, path), fspath.Reason(err)))
 	}
 	w.mu.Unlock()
 

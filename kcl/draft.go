@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -47,7 +48,7 @@ func (d *Drafter) Package(path string, drafts []string) (*Package, error) {
 		p = d.discovery.defineListed(dir, config, drafts)
 	}
 	// The runtime needs a directory to work in.
-	for !isDirectory(p.Dir) && filepath.Dir(p.Dir) != p.Dir {
+	for !fspath.IsDir(p.Dir) && filepath.Dir(p.Dir) != p.Dir {
 		p.Dir = filepath.Dir(p.Dir)
 	}
 	return p, nil
@@ -61,7 +62,7 @@ func (d *discovery) defineListed(dir *directory, config configuration, drafts []
 	for _, entry := range config.entries {
 		known := len(listed.Findings)
 		found := d.expand(listed, entry, config.root)
-		pattern := pathFrom(entry.dir, strings.NewReplacer("${KCL_MOD}", config.root, "${PWD}", ".").Replace(entry.text))
+		pattern := fspath.Absolute(entry.dir, strings.NewReplacer("${KCL_MOD}", config.root, "${PWD}", ".").Replace(entry.text))
 		for _, draft := range drafts {
 			if matches, _ := doublestar.PathMatch(pattern, draft); matches || pattern == draft || pattern == dir.path {
 				found, listed.Findings = append(found, draft), listed.Findings[:known]
@@ -84,7 +85,7 @@ func (d *discovery) defineListed(dir *directory, config configuration, drafts []
 func (p *Package) WithDrafts(drafts map[string][]byte) *Package {
 	drafted := *p
 	drafted.drafts = maps.Clone(drafts)
-	first := slices.IndexFunc(p.Files, isRegularFile)
+	first := slices.IndexFunc(p.Files, fspath.IsFile)
 	if first < 0 {
 		return &drafted
 	}
@@ -95,7 +96,7 @@ func (p *Package) WithDrafts(drafts map[string][]byte) *Package {
 	host := p.Files[first]
 	for _, file := range p.Files {
 		source, isDraft := drafts[file]
-		if !isDraft || isRegularFile(file) {
+		if !isDraft || fspath.IsFile(file) {
 			host, drafted.Files = file, append(drafted.Files, file)
 		}
 		if !isDraft {

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // Evaluation is what a package evaluated to. It is plain data, and unless it has
@@ -176,11 +176,7 @@ func unreadableSources(pkg *Package, inputs *Inputs) []models.Finding {
 	var findings []models.Finding
 	for _, file := range inputs.Files {
 		isEntry, name := len(pkg.Files) == 0 && file == inputs.Files[0] || slices.Contains(pkg.Files, file.Path), filepath.Base(file.Path)
-		reason := file.Err
-		if pathErr, ok := errors.AsType[*fs.PathError](reason); ok {
-			reason = pathErr.Err
-		}
-		switch {
+		switch reason := fspath.Reason(file.Err); {
 		case reason != nil && (isEntry || IsSource(file.Path)):
 			finding := packageError(pkg, ruleUnreadable, fmt.Sprintf("needs %s, which cannot be read: %v", name, reason),
 				"make it a readable UTF-8 file, or take it out of the package")

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -47,7 +48,7 @@ func (p *program) sourceAt(path string) *InputFile {
 // spells its file as the package does.
 func (p *program) userPosition(position models.Position) (models.Position, bool) {
 	file := p.sourceAt(position.File)
-	if file == nil || p.ownCopy != "" && isWithin(p.ownCopy, file.Path) && !p.isEntry(file.Path) {
+	if file == nil || p.ownCopy != "" && fspath.Within(p.ownCopy, file.Path) && !p.isEntry(file.Path) {
 		return models.Position{}, false
 	}
 	position.File = file.Path

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -24,8 +25,6 @@ type Inputs struct {
 	Imports []Import
 	// Listed are the directories whose contents make up an imported package.
 	Listed []string
-	// Absent are the paths that would change the program if they existed.
-	Absent []string
 	// Findings are imports of declared dependencies that are not there.
 	Findings []models.Finding
 
@@ -106,10 +105,9 @@ type locatedFile struct {
 
 // importTarget is what KCL finds at the place that an import names.
 type importTarget struct {
-	path   string
-	isDir  bool
-	files  []*InputFile
-	absent []string
+	path  string
+	isDir bool
+	files []*InputFile
 }
 
 // Scan returns the inputs of a package.
@@ -132,8 +130,7 @@ func (s *Scanner) Scan(p *Package) *Inputs {
 	}
 	scan.findImpureCalls()
 	slices.Sort(scan.Listed)
-	slices.Sort(scan.Absent)
-	scan.Listed, scan.Absent = slices.Compact(scan.Listed), slices.Compact(scan.Absent)
+	scan.Listed = slices.Compact(scan.Listed)
 	return scan.Inputs
 }
 
@@ -204,9 +201,9 @@ func (s *Scanner) target(path string) *importTarget {
 	return s.targets.get(path, func() *importTarget {
 		if _, err := os.Stat(path); err != nil {
 			if _, err := os.Stat(path + ".k"); err != nil {
-				return &importTarget{absent: []string{path, path + ".k"}}
+				return &importTarget{}
 			}
-			return &importTarget{path: path + ".k", files: []*InputFile{s.file(path + ".k")}, absent: []string{path}}
+			return &importTarget{path: path + ".k", files: []*InputFile{s.file(path + ".k")}}
 		}
 		target := &importTarget{path: path, isDir: true}
 		entries, err := os.ReadDir(path)
@@ -241,7 +238,7 @@ func (s *packageScan) entryLabel(root string) string {
 			label = max(label, name+":")
 		}
 	}
-	return cmp.Or(label, slashPathFrom(own, root))
+	return cmp.Or(label, fspath.Relative(own, root))
 }
 
 func (s *packageScan) add(file *InputFile, root importRoot) {
@@ -282,8 +279,6 @@ func (s *packageScan) resolve(found *Import, path string, root importRoot) {
 			found.Resolved = true
 			found.matches++
 			s.load(found, importRoot{dir, name + ":"}, rest)
-		} else {
-			s.Absent = append(s.Absent, filepath.Join(dir, modFileName))
 		}
 	}
 	finding, unavailable := s.pkg.Unavailable[name]
@@ -306,7 +301,6 @@ func servedBySvcc(path string) bool {
 
 func (s *packageScan) load(found *Import, root importRoot, path string) {
 	target := s.target(filepath.Join(root.dir, strings.ReplaceAll(path, ".", string(filepath.Separator))))
-	s.Absent = append(s.Absent, target.absent...)
 	if target.path == "" {
 		return
 	}
@@ -328,7 +322,7 @@ func absoluteImportPath(root, file, path string) string {
 		return path
 	}
 	var parents []string
-	if dir := strings.TrimRight(strings.ReplaceAll(slashPathFrom(root, filepath.Dir(file)), "/", "."), "."); dir != "" {
+	if dir := strings.TrimRight(strings.ReplaceAll(fspath.Relative(root, filepath.Dir(file)), "/", "."), "."); dir != "" {
 		parents = strings.Split(dir, ".")
 	}
 	up := len(path) - len(rest) - 1

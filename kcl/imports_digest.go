@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // Digest identifies the evaluation: packages with equal digests give equal
@@ -23,10 +25,10 @@ func (in *Inputs) Digest() [sha256.Size]byte {
 	}
 	// The entries are the first of the files below.
 	key.add("entries", strconv.Itoa(len(p.Files)))
-	key.add("dir", slashPathFrom(p.Root, p.Dir))
+	key.add("dir", fspath.Relative(p.Root, p.Dir))
 	for _, located := range in.located {
 		file := located.file
-		key.add("file", located.root.label, slashPathFrom(located.root.dir, file.realPath), filepath.Base(file.Path),
+		key.add("file", located.root.label, fspath.Relative(located.root.dir, file.realPath), filepath.Base(file.Path),
 			string(file.sum[:]), strconv.FormatBool(file.Err == nil))
 	}
 	// An empty directory satisfies an import without adding a file, and makes
@@ -35,7 +37,7 @@ func (in *Inputs) Digest() [sha256.Size]byte {
 		key.add("import", strconv.FormatBool(found.Resolved), strconv.Itoa(found.matches))
 	}
 	for _, finding := range slices.Concat(p.Findings, in.Findings) {
-		key.add("finding", finding.Rule, finding.Message, slashPathFrom(p.Root, finding.File), strconv.Itoa(finding.Line), strconv.Itoa(finding.Column))
+		key.add("finding", finding.Rule, finding.Message, fspath.Relative(p.Root, finding.File), strconv.Itoa(finding.Line), strconv.Itoa(finding.Column))
 	}
 	return sha256.Sum256(key)
 }

@@ -9,6 +9,8 @@ import (
 
 	"kcl-lang.io/lib/go/api"
 	"kcl-lang.io/lib/go/native"
+
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 func importingTree() map[string]string {
@@ -44,10 +46,10 @@ func TestScanFindsWhatKCLLoads(t *testing.T) {
 	}
 	var got, want []string
 	for _, file := range inputs.Files {
-		got = append(got, slashPathFrom(root, file.realPath))
+		got = append(got, fspath.Relative(root, file.realPath))
 	}
 	for _, path := range parsed.Paths {
-		want = append(want, slashPathFrom(root, path))
+		want = append(want, fspath.Relative(root, path))
 	}
 	slices.Sort(got)
 	slices.Sort(want)
@@ -122,7 +124,7 @@ func TestInlineImportsFromTheWorkingDirectory(t *testing.T) {
 		t.Fatal(err)
 	}
 	inputs := NewScanner().Scan(p)
-	if len(inputs.Files) != 2 || !inputs.Imports[0].Resolved || inputs.Imports[1].Resolved || len(inputs.Listed) != 1 || len(inputs.Absent) != 2 {
+	if len(inputs.Files) != 2 || !inputs.Imports[0].Resolved || inputs.Imports[1].Resolved || len(inputs.Listed) != 1 {
 		t.Errorf("got %+v", inputs)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // konfig's renderer does not run on current KCL. A package that lists it as an
@@ -99,7 +100,7 @@ func (d *discovery) adoptKonfig(p *Package, config settings) settings {
 	}
 	kube := d.tree.realDir(filepath.Dir(filepath.Dir(p.konfig.renderer)))
 	root := cmp.Or(d.tree.moduleRoot(kube), kube)
-	p.konfig.models = strings.ReplaceAll(slashPathFrom(root, kube), "/", ".")
+	p.konfig.models = strings.ReplaceAll(fspath.Relative(root, kube), "/", ".")
 	// Instances are known by the path that the stack imports their schema under.
 	if root != d.tree.moduleRoot(d.tree.realDir(p.Dir)) {
 		for _, name := range slices.Sorted(maps.Keys(p.External)) {
@@ -109,7 +110,7 @@ func (d *discovery) adoptKonfig(p *Package, config settings) settings {
 			}
 		}
 	}
-	if path := filepath.Join(p.Dir, "ci-test", "settings.yaml"); isRegularFile(path) {
+	if path := filepath.Join(p.Dir, "ci-test", "settings.yaml"); fspath.IsFile(path) {
 		config = readSettingsFile(path, d.request.Scope).with(config)
 	}
 	// The renderer's stream of objects is not subject to these.
@@ -123,7 +124,7 @@ func (d *discovery) adoptKonfig(p *Package, config settings) settings {
 // library's placeholder, which happens when nothing passes the option.
 func (d *discovery) konfigDefaultApp(p *Package, config settings) []models.Finding {
 	path := filepath.Join(filepath.Dir(p.Dir), projectFileName)
-	if !isRegularFile(path) ||
+	if !fspath.IsFile(path) ||
 		slices.ContainsFunc(config.options, func(option Option) bool { return option.Name == "app" || option.Name == "params" }) {
 		return nil
 	}
@@ -168,20 +169,10 @@ import %[2]s as svcc_corev1
 `, k.models, k.corev1, konfigResult, namespace)
 }
 
-// dirSet is a set of directories, each with everything below it.
-type dirSet map[string]bool
-
-func (s dirSet) holds(path string) bool {
-	for len(s) > 0 && !s[path] && filepath.Dir(path) != path {
-		path = filepath.Dir(path)
-	}
-	return s[path]
-}
-
 // konfigSharedDirs returns the directories that only serve stacks and are no
 // programs by themselves: the library, and each project's base.
-func konfigSharedDirs(dirs []*directory, packages []*Package) dirSet {
-	shared := dirSet{}
+func konfigSharedDirs(dirs []*directory, packages []*Package) fspath.Set {
+	shared := fspath.Set{}
 	for _, dir := range dirs {
 		if !slices.Contains(dir.sources, "render.k") {
 			continue

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -192,7 +192,7 @@ func readDefinition(path string, within *project.Scope) ([]byte, models.Position
 	if encoding, ok := errors.AsType[*text.EncodingError](err); ok {
 		position.Line = encoding.Line
 	}
-	return data, position, withoutPath(err)
+	return data, position, fspath.Reason(err)
 }
 
 func definitionHelp(err error) string {
@@ -200,13 +200,6 @@ func definitionHelp(err error) string {
 		return project.Help
 	}
 	return "make it a readable UTF-8 file"
-}
-
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }
 
 // splitLineNumber takes the leading "line 3: " off a parser's message.

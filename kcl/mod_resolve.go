@@ -13,25 +13,18 @@ import (
 	"sync"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // PackageCacheDir returns where the `kcl` tool keeps what it downloads, or "".
 func PackageCacheDir(workDir string) string {
 	if dir := os.Getenv("KCL_PKG_PATH"); dir != "" {
-		return pathFrom(workDir, dir)
+		return fspath.Absolute(workDir, dir)
 	}
 	if home, err := os.UserHomeDir(); err == nil {
 		return filepath.Join(home, ".kcl", "kpm")
 	}
 	return ""
-}
-
-// pathFrom makes a path that a user wrote absolute.
-func pathFrom(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // dependencySet is every module that a program can import, by name.
@@ -54,7 +47,7 @@ func (d *discovery) dependencies(root string, given map[string]string) dependenc
 		queue = append(queue, d.module(given[name]))
 	}
 	lock := sync.OnceValue(func() *moduleFile {
-		if path := filepath.Join(root, modFileName+".lock"); root != "" && isRegularFile(path) {
+		if path := filepath.Join(root, modFileName+".lock"); root != "" && fspath.IsFile(path) {
 			return readModuleFile(path, d.request.Scope)
 		}
 		return &moduleFile{}
@@ -99,7 +92,7 @@ func (d *discovery) isModule(dir string) bool { return d.tree.moduleRoot(dir) ==
 
 func (d *discovery) findDependency(wanted dependency, owner, root string) string {
 	if wanted.path != "" {
-		if dir := pathFrom(owner, wanted.path); d.isModule(dir) {
+		if dir := fspath.Absolute(owner, wanted.path); d.isModule(dir) {
 			return d.innerModule(dir, wanted.inner)
 		}
 		return d.enclosingModule(owner, wanted)
@@ -139,7 +132,7 @@ func (d *discovery) findDependency(wanted dependency, owner, root string) string
 // enclosingModule serves a path such as ../../../lib that climbs out of a
 // module and back in by name, in a checkout whose directory is named otherwise.
 func (d *discovery) enclosingModule(owner string, wanted dependency) string {
-	outside := filepath.Dir(pathFrom(owner, wanted.path))
+	outside := filepath.Dir(fspath.Absolute(owner, wanted.path))
 	for dir := owner; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		if filepath.Dir(dir) == outside && d.isModule(dir) && d.module(dir).name == filepath.Base(wanted.path) {
 			return dir

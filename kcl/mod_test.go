@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 func TestDependencies(t *testing.T) {
@@ -39,7 +41,7 @@ stale = "2.0.0"
 	p := discoverIn(t, root, Request{Paths: []string{"checkout/app"}, External: []string{"flagged=mine"}})[0]
 	got := map[string]string{}
 	for name, dir := range p.External {
-		got[name] = slashPathFrom(root, dir)
+		got[name] = fspath.Relative(root, dir)
 	}
 	want := map[string]string{
 		"my_lib": "checkout/lib", "app": "checkout/app", "suite": "checkout", "k8s": "cache/k8s_1.31.2", "tagged": "cache/repo_v1",

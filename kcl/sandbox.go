@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 )
 
@@ -32,13 +33,13 @@ func (g grants) equal(other grants) bool {
 type sandbox struct {
 	tree  *fileTree
 	scope *project.Scope
-	// shared are real paths, in a fixed order and as a set.
+	// shared are real paths in a fixed order, and roots are the same as a set.
 	shared []string
-	isRoot map[string]bool
+	roots  fspath.Set
 }
 
 func (p *Pool) newSandbox() *sandbox {
-	s := &sandbox{tree: &p.scanner.tree, scope: p.options.Scope, isRoot: map[string]bool{}}
+	s := &sandbox{tree: &p.scanner.tree, scope: p.options.Scope, roots: fspath.Set{}}
 	// An argument may itself be a link that the repository has put there.
 	paths := slices.DeleteFunc(slices.Clone(p.options.Readable), func(path string) bool { return !s.scope.Holds(s.tree.realPath(path)) })
 	if p.store.cacheDir != "" {
@@ -50,22 +51,11 @@ func (p *Pool) newSandbox() *sandbox {
 	}
 	slices.Sort(paths)
 	for _, path := range paths {
-		if !s.allows(path) {
-			s.shared, s.isRoot[path] = append(s.shared, path), true
+		if !s.roots.Holds(path) {
+			s.shared, s.roots[path] = append(s.shared, path), true
 		}
 	}
 	return s
-}
-
-func (s *sandbox) allows(realPath string) bool {
-	for !s.isRoot[realPath] {
-		parent := filepath.Dir(realPath)
-		if parent == realPath {
-			return false
-		}
-		realPath = parent
-	}
-	return true
 }
 
 // homeOf returns a package's own directories. A root with no kcl.mod is only
@@ -87,7 +77,7 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 	}
 	var own []string
 	add := func(realPath string) {
-		if !s.allows(realPath) && !slices.ContainsFunc(own, func(dir string) bool { return isWithin(dir, realPath) }) {
+		if !s.roots.Holds(realPath) && !slices.ContainsFunc(own, func(dir string) bool { return fspath.Within(dir, realPath) }) {
 			own = append(own, realPath)
 		}
 	}
@@ -97,7 +87,7 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 	for _, module := range modules {
 		// A repository must not widen its own sandbox by calling a directory a dependency.
 		dir, isOurs := s.tree.realDir(module.Dir), pkg.External[module.Name] != module.Dir
-		if !s.allows(dir) && (isOurs || s.scope.Holds(dir) && isRegularFile(filepath.Join(dir, modFileName))) {
+		if !s.roots.Holds(dir) && (isOurs || s.scope.Holds(dir) && fspath.IsFile(filepath.Join(dir, modFileName))) {
 			add(dir)
 		}
 	}
@@ -110,7 +100,7 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 	}
 	granted := grants{Confined: true, Readable: append(slices.Clip(s.shared), own...)}
 	for _, dir := range inputs.Listed {
-		if dir = s.tree.realDir(dir); !s.allows(dir) {
+		if dir = s.tree.realDir(dir); !s.roots.Holds(dir) {
 			granted.Listable = append(granted.Listable, dir)
 		}
 	}
@@ -125,7 +115,7 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 func (g grants) withoutPrivate() grants {
 	narrowed := grants{Confined: g.Confined, Listable: g.Listable}
 	for _, dir := range g.Readable {
-		if !isDirectory(filepath.Join(dir, ".git")) {
+		if !fspath.IsDir(filepath.Join(dir, ".git")) {
 			narrowed.Readable = append(narrowed.Readable, dir)
 			continue
 		}
@@ -143,8 +133,8 @@ func (g grants) withoutPrivate() grants {
 // admits reports whether a package may take a file as a source. An entry or a
 // link can name any file, and errors would quote it.
 func (s *sandbox) admits(pkg *Package, file *InputFile) bool {
-	return s.scope.Admits(file.Path, file.realPath) && (IsSource(file.realPath) || s.allows(file.realPath) ||
-		slices.ContainsFunc(s.homeOf(pkg), func(dir string) bool { return isWithin(dir, file.realPath) }))
+	return s.scope.Admits(file.Path, file.realPath) && (IsSource(file.realPath) || s.roots.Holds(file.realPath) ||
+		slices.ContainsFunc(s.homeOf(pkg), func(dir string) bool { return fspath.Within(dir, file.realPath) }))
 }
 
 // refusals returns what the sandbox will not run. It is the whole sandbox where

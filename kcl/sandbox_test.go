@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 func TestHostAccessIsRefusedAtTheLine(t *testing.T) {
@@ -24,7 +26,7 @@ func TestHostAccessIsRefusedAtTheLine(t *testing.T) {
 		if got := describe(compile(t, pool, pkg)); !strings.HasPrefix(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q, want %q", source, got, want)
 		}
-		if isRegularFile(filepath.Join(pkg.Dir, "made")) {
+		if fspath.IsFile(filepath.Join(pkg.Dir, "made")) {
 			t.Error("the program wrote a file")
 		}
 	}
@@ -132,7 +134,7 @@ func TestAllowHostAccess(t *testing.T) {
 	t.Setenv("SVCC_TEST_NAME", "a")
 	pkg := packageOf(t, "import file\nimport svcc\nfile.write(\"made\", \"x\")\ns = svcc.Service {name = file.read_env(\"SVCC_TEST_NAME\")}")
 	expectResult(t, compile(t, testPool(t, PoolOptions{AllowHostAccess: true}), pkg), soundResult)
-	if !isRegularFile(filepath.Join(pkg.Dir, "made")) {
+	if !fspath.IsFile(filepath.Join(pkg.Dir, "made")) {
 		t.Error("the file was not written in the package's directory")
 	}
 }

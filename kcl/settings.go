@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -63,8 +64,8 @@ func parseOption(argument string) (Option, bool) {
 func flagSettings(request Request) (settings, error) {
 	var files, flags settings
 	for _, name := range request.Settings {
-		path := pathFrom(request.Dir, name)
-		if !isRegularFile(path) {
+		path := fspath.Absolute(request.Dir, name)
+		if !fspath.IsFile(path) {
 			return flags, fmt.Errorf("-Y %s: no such file", name)
 		}
 		file := readSettingsFile(path, request.Scope)
@@ -84,7 +85,7 @@ func flagSettings(request Request) (settings, error) {
 		if name == "" || dir == "" {
 			return flags, fmt.Errorf("-E %s: want NAME=DIR", argument)
 		}
-		if dir = pathFrom(request.Dir, dir); !isRegularFile(filepath.Join(dir, modFileName)) {
+		if dir = fspath.Absolute(request.Dir, dir); !fspath.IsFile(filepath.Join(dir, modFileName)) {
 			return flags, fmt.Errorf("-E %s: not a directory with a kcl.mod (an empty one will do)", argument)
 		}
 		flags.external[importName(name)] = dir
@@ -162,8 +163,8 @@ func (r *settingsReader) config(field settingsField) {
 	case "package_maps":
 		r.external = map[string]string{}
 		for _, mapped := range r.fields(field.value, name) {
-			target := pathFrom(dir, mapped.value.Value)
-			if mapped.value.Value != "" && isRegularFile(filepath.Join(target, modFileName)) {
+			target := fspath.Absolute(dir, mapped.value.Value)
+			if mapped.value.Value != "" && fspath.IsFile(filepath.Join(target, modFileName)) {
 				r.external[importName(mapped.key.Value)] = target
 			} else {
 				r.invalid(r.at(mapped.value), fmt.Sprintf("package %q is not at %q: there is no kcl.mod there", mapped.key.Value, mapped.value.Value),
