@@ -48,6 +48,7 @@ func (r *run) sift(ctx context.Context, units []*unit) (int, error) {
 		r.applyLevels(u)
 		count, err := r.dropWaived(ctx, u)
 		waived.Add(int64(count))
+		u.dropEchoes()
 		return err
 	})
 	if err != nil {

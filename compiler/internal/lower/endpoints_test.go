@@ -172,3 +172,9 @@ func BenchmarkFiftyThousandEndpoints(b *testing.B) {
 		Object(object)
 	}
 }
+
+func TestAQuotedTargetPortIsNeverReplacedByThePort(t *testing.T) {
+	objects := lowered(t, service(t, `spec: {ports: [{port: 80, targetPort: "8080"}]}`, `endpoints: [{addresses: [10.0.0.1]}]`))
+	expect(t, objects[0].Root.Get("spec", "ports"), `[{port: 80, targetPort: "8080"}]`)
+	expect(t, objects[1].Root.Get("ports"), `[{port: 8080, protocol: TCP}]`)
+}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -73,9 +74,9 @@ func (l *lowering) slicePorts() *models.Value {
 	}
 	ports := models.List().From(authored)
 	for i, port := range authored.Items {
-		if name := port.Get("targetPort").Str(); name != "" {
+		if name := port.Get("targetPort").Str(); name != "" && targetNumber(port) == nil {
 			l.reportField(namedTargetPort, models.PathOf("spec", "ports").Index(i).Key("targetPort"),
-				"write the number that the endpoints listen on, without quotes",
+				"write the number that the endpoints listen on",
 				"targetPort %q is a name, and only pods give port names a number; endpoints do not", name)
 		}
 		ports.Items = append(ports.Items, models.Map().From(port).
@@ -87,13 +88,22 @@ func (l *lowering) slicePorts() *models.Value {
 	return ports
 }
 
-// backendPort returns the port that endpoints listen on. Like the API server,
-// it takes a targetPort of 0 for an unset one.
+// backendPort returns the port that endpoints listen on.
 func backendPort(port *models.Value) *models.Value {
-	if target := port.Get("targetPort"); target.Is(models.KindInt) && target.Text != "0" {
+	return cmp.Or(targetNumber(port), stated(port.Get("port")))
+}
+
+// targetNumber returns nil for a name and, like the API server, for 0. A number
+// in quotes counts: the server refuses the Service for it, which is one fault.
+func targetNumber(port *models.Value) *models.Value {
+	target := port.Get("targetPort")
+	if target.Is(models.KindInt) && target.Text != "0" {
 		return target
 	}
-	return stated(port.Get("port"))
+	if number, err := strconv.ParseUint(target.Str(), 10, 31); err == nil {
+		return models.Int(int64(number)).From(target)
+	}
+	return nil
 }
 
 func protocolOf(port *models.Value) *models.Value {
