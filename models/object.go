@@ -16,6 +16,9 @@ type Object struct {
 	Targets *Value
 	// Partial marks a patch, which is checked only on what it states.
 	Partial bool
+	// Outline marks a Partial object that is no patch: a Terraform workload or
+	// Ingress, of which only what ties it to a Service is read, but all of that.
+	Outline bool
 	// Repeat is the count or for_each of a Terraform resource that has one. If
 	// it is known, the object is one instance. If it is KindUnknown, the object
 	// stands for any number of them, perhaps none.

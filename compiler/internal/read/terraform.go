@@ -53,7 +53,8 @@ func (r *reader) resource(resource terraform.Resource) {
 		before := len(r.Objects)
 		r.object(manifest, false, true)
 		for _, object := range r.Objects[before:] {
-			object.Repeat, object.Partial = resource.Repeat, resource.Partial
+			object.Repeat = resource.Repeat
+			object.Partial, object.Outline = resource.Override || resource.Outline, resource.Outline && !resource.Override
 			if resource.Provider != "" {
 				// Another provider configuration is most likely another cluster.
 				source := *r.source

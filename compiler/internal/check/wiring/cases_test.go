@@ -2,9 +2,12 @@ package wiring
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -115,7 +118,6 @@ func TestSelectors(t *testing.T) {
 		"an early slip in a crowd":    {selecting("s", "team: a, app: x150-service", "80") + crowd, "nearest is Deployment d150,"},
 		"a patch of the image":        {web + workload("Deployment", "web", "app: web", "image: a") + patch("image: b"), undeclared},
 		"a patch of the ports":        {web + workload("Deployment", "web", "app: web", "image: a") + patch(serving)},
-		"Terraform's outline":         {in("main.tf") + web + workload("Deployment", "web", "app: web", "image: a") + "patch: true\n", undeclared},
 		"no workloads":                {web},
 		"another workload":            {web + other, unmatched},
 		"misspelt value":              {web + other + deployment("site", "app: wbe"), "nearest is Deployment site, whose pods have `app: wbe`"},
@@ -235,4 +237,31 @@ func TestStaleReferencesAreNotFollowed(t *testing.T) {
 		route("HTTPRoute", "r", "backendRefs: [{name: web, port: 81}, {name: api, port: 81}]"))
 	expect(t, "fresh", Check(objects, Options{}), "Service web has no", "Service api has no")
 	expect(t, "stale", Check(objects, Options{StaleReferences: true}), "Service api has no")
+}
+
+func TestATerraformWorkloadCountsWhateverItsFileIsCalled(t *testing.T) {
+	const configuration = `resource "kubernetes_deployment_v1" "web" {
+  metadata { name = "web" }
+  spec {
+    template {
+      metadata { labels = { app = "web" } }
+      spec {
+        container { name = "web" }
+      }
+    }
+  }
+}
+`
+	const service = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}]}}"
+	const undeclared = "warning wiring/target-port-undeclared"
+	piped := read.Text([]byte(configuration), &models.Source{File: "<stdin>"}).Objects
+	expect(t, "standard input", Check(append(parse(t, service), piped...), Options{}), undeclared)
+	for name, want := range map[string][]string{"main.tf": {undeclared}, "MAIN.TF": {undeclared}, "override.tf": nil} {
+		file := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(file, []byte(configuration), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		objects := read.File{Path: file}.Read(&models.Source{File: file}).Objects
+		expect(t, name, Check(append(parse(t, service), objects...), Options{}), want...)
+	}
 }

@@ -2,19 +2,11 @@ package wiring
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/svcc-dev/svcc/models"
 )
 
-// isPatch tells a patch from a Terraform workload, which is partial too but
-// has all its labels and ports.
-func (m *member) isPatch() bool {
-	if !m.Partial || m.IsService() || m.IsEndpointSlice() {
-		return m.Partial
-	}
-	return !strings.HasSuffix(strings.TrimSuffix(sourceOf(m.Object).File, ".json"), ".tf")
-}
+func (m *member) isPatch() bool { return m.Partial && !m.Outline }
 
 // notePatch marks the objects of the patch's kind and name as not to be judged,
 // unless it leaves their wiring alone, as a new image or annotation does.

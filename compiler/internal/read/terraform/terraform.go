@@ -28,9 +28,10 @@ type Resource struct {
 	Repeat *models.Value
 	// Provider names the provider configuration if it is not the default one.
 	Provider string
-	// Partial marks an override, and a workload or an Ingress, of which only
-	// what ties it to a Service is read.
-	Partial bool
+	// Override marks a block that is merged into one of another file.
+	Override bool
+	// Outline marks a workload or an Ingress, of which only what ties it to a Service is read.
+	Outline bool
 	// Comments holds those in the block and those since the block before it.
 	Comments []Comment
 }
@@ -101,7 +102,7 @@ func (e *evaluator) resource(block *hclsyntax.Block) (Resource, bool) {
 	if !typed && block.Labels[0] != "kubernetes_manifest" {
 		return Resource{}, false
 	}
-	resource := Resource{Address: strings.Join(block.Labels, "."), Partial: kind.outline || e.file.override}
+	resource := Resource{Address: strings.Join(block.Labels, "."), Override: e.file.override, Outline: kind.outline}
 	arguments := block.Body.Attributes
 	if provider := arguments["provider"]; provider != nil {
 		if name := strings.Trim(e.file.text(provider.Expr), `"`); strings.Contains(name, ".") {
