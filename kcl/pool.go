@@ -169,7 +169,7 @@ func (p *Pool) start(ctx context.Context) (*process, error) {
 	}
 	if err != nil && ctx.Err() == nil {
 		// Not wrapped: this death is no package's fault.
-		return nil, fmt.Errorf("cannot start the KCL runtime from %s: %s", dir, err.Error())
+		return nil, fmt.Errorf("cannot start the KCL runtime from %s (if it forbids execution, set SVCC_CACHE_DIR): %s", dir, err.Error())
 	}
 	return worker, err
 }

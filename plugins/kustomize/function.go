@@ -66,8 +66,7 @@ func readInput(host Host) (*call, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read standard input: %w", err)
 	}
-	// Our reader has the limits on nesting and aliases that kyaml lacks.
-	if _, err := compiler.ParseYAML(data); err != nil {
+	if err := vet(data); err != nil {
 		return nil, fmt.Errorf("cannot read standard input: %w", err)
 	}
 	// Not through framework.Execute, which rewrites the items' internal annotations.

@@ -13,6 +13,9 @@ func FuzzInput(f *testing.F) {
 		"functionConfig: {apiVersion: svcc.dev/v1alpha1, kind: Build, spec: {paths: [a], params: {b: 1}, timeout: 1s}}\n")
 	f.Add("apiVersion: v1\nkind: ConfigMap\ndata: {paths: 'a, b', params.c: d, validator: 'true'}\n---\n" +
 		"apiVersion: krm.kcl.dev/v1alpha1\nkind: KCLRun\nspec: {source: a = 1, matchConstraints: {resourceRules: [{kinds: [A]}]}}\n")
+	for _, misshapen := range []string{"- a", "metadata: [a]", "metadata: {annotations: [a]}", "kind: List\nitems: [[a]]", "kind: ResourceList\nitems: []\nfunctionConfig: [a]"} {
+		f.Add(misshapen)
+	}
 	f.Fuzz(func(t *testing.T, input string) {
 		c, err := readInput(Host{In: strings.NewReader(input), Out: io.Discard})
 		if err != nil {

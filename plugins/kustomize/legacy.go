@@ -27,6 +27,9 @@ func RunLegacy(ctx context.Context, host Host, configFile string) error {
 	if err != nil {
 		return err
 	}
+	if err := vet(data); err != nil {
+		return fmt.Errorf("cannot read the plugin's config: %w", err)
+	}
 	config, err := yaml.Parse(string(data))
 	if err != nil {
 		return fmt.Errorf("cannot read the plugin's config: %w", err)

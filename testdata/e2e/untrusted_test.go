@@ -27,7 +27,7 @@ const (
 // reader would quote. A file whose content is "-> TARGET" is a link.
 func untrustedSite(t *testing.T, files map[string]string) *faultSite {
 	s := newFaultSite(t, 0)
-	s.env = []string{"SVCC_CACHE_DIR=" + filepath.Join(filepath.Dir(s.binary), "untrusted-cache"), "TOKEN=" + canary}
+	s.env = append(s.env, "TOKEN="+canary)
 	harness.WriteFiles(t, s.dir, map[string]string{
 		"home/token":         canary,
 		"home/secret.yaml":   "apiVersion: v1\nkind: Service\n" + canary + ": [" + canary,
@@ -253,6 +253,7 @@ func TestUntrustedSpecialFilesDoNotHang(t *testing.T) {
 					t.Errorf("%s as %s: svcc %s: exit %d\n%s", name, kind, line, code, stderr)
 				}
 			}
+			s.must(os.RemoveAll(s.dir)) // Each has a copy of the runtime.
 		}
 	}
 }
