@@ -1,6 +1,10 @@
 package check
 
-import "github.com/svcc-dev/svcc/models"
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/svcc-dev/svcc/models"
+)
 
 func unknown() *models.Value { return &models.Value{Kind: models.KindUnknown} }
 
@@ -21,6 +25,23 @@ func defaultService(root *models.Value) {
 	setDefault(spec, "type", models.String("ClusterIP"))
 	for _, port := range spec.Get("ports").Elements() {
 		setDefault(port, "protocol", models.String("TCP"))
+	}
+}
+
+// defaultUnchecked fills in the defaults that [defaultService] leaves out.
+func defaultUnchecked(spec *models.Value) {
+	if setDefault(spec, "sessionAffinity", models.String("None")).Str() == "ClientIP" {
+		clientIP := setDefault(setDefault(spec, "sessionAffinityConfig", models.Map()), "clientIP", models.Map())
+		setDefault(clientIP, "timeoutSeconds", models.Int(int64(corev1.DefaultClientIPServiceAffinitySeconds)))
+	}
+	if typeOf(spec) != "ExternalName" {
+		setDefault(spec, "internalTrafficPolicy", models.String("Cluster"))
+	}
+	for _, port := range spec.Get("ports").Elements() {
+		if target := port.Get("targetPort"); target.Is(models.KindString) && target.Text == "" {
+			port.Delete("targetPort")
+		}
+		setDefault(port, "targetPort", port.Get("port"))
 	}
 }
 

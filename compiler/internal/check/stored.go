@@ -7,9 +7,6 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
-// defaultAffinitySeconds is the timeout of ClientIP session affinity.
-const defaultAffinitySeconds = 10800
-
 // Stored returns two copies of an object: what it states, as the server decodes
 // it, and that with the server's defaults. What the server would allocate is an
 // unknown value in the second. Lists of maps keep their indexes, and fields
@@ -63,23 +60,6 @@ func deepCopy(v *models.Value) *models.Value {
 		v.Fields[i].Value = deepCopy(field.Value)
 	}
 	return v
-}
-
-// defaultUnchecked fills in the defaults that [defaultService] leaves out.
-func defaultUnchecked(spec *models.Value) {
-	if setDefault(spec, "sessionAffinity", models.String("None")).Str() == "ClientIP" {
-		clientIP := setDefault(setDefault(spec, "sessionAffinityConfig", models.Map()), "clientIP", models.Map())
-		setDefault(clientIP, "timeoutSeconds", models.Int(defaultAffinitySeconds))
-	}
-	if typeOf(spec) != "ExternalName" {
-		setDefault(spec, "internalTrafficPolicy", models.String("Cluster"))
-	}
-	for _, port := range spec.Get("ports").Elements() {
-		if target := port.Get("targetPort"); target.Is(models.KindString) && target.Text == "" {
-			port.Delete("targetPort")
-		}
-		setDefault(port, "targetPort", port.Get("port"))
-	}
 }
 
 // openAllocations turns the stand-ins of [allocate] into unknown values.

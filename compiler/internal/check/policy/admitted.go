@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/svcc-dev/svcc/models"
 )
@@ -50,7 +51,7 @@ func admitService(spec map[string]any) {
 	case "None":
 		delete(spec, "sessionAffinityConfig")
 	case "ClientIP":
-		fill(child(child(spec, "sessionAffinityConfig"), "clientIP"), "timeoutSeconds", int64(10800))
+		fill(child(child(spec, "sessionAffinityConfig"), "clientIP"), "timeoutSeconds", int64(corev1.DefaultClientIPServiceAffinitySeconds))
 	}
 	serviceType := spec["type"]
 	if serviceType == "LoadBalancer" {

@@ -1,0 +1,63 @@
+package policy
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/svcc-dev/svcc/compiler/internal/check"
+	"github.com/svcc-dev/svcc/models"
+)
+
+// Policies and diffs each fill in the server's defaults, since they differ in
+// what they assume of the cluster. Wherever both know a value, they must agree.
+func TestDefaultsAgreeWithThoseOfADiff(t *testing.T) {
+	for _, kind := range []string{
+		"", "type: ClusterIP, externalIPs: [192.0.2.1],", "type: NodePort,", "type: LoadBalancer,",
+		"type: LoadBalancer, externalTrafficPolicy: Local,", "type: LoadBalancer, allocateLoadBalancerNodePorts: false,",
+		"type: ExternalName, externalName: example.com,", "clusterIP: None,", "clusterIP: 10.96.0.9,", "clusterIP: 'fd00::9',",
+	} {
+		for _, rest := range []string{
+			"", "selector: {app: web},", "sessionAffinity: ClientIP,", "publishNotReadyAddresses: false, selector: {},",
+			"ipFamilyPolicy: RequireDualStack,", "ipFamilyPolicy: PreferDualStack,",
+		} {
+			spec := "{" + kind + " " + rest + " ports: [{name: a, port: 80}, {name: b, port: 53, protocol: UDP, targetPort: dns}]}"
+			object := parse(t, "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: "+spec)[0]
+			_, stored := check.New(check.Settings{}).Stored(object)
+			if path := disagreement(stored.Get("spec"), admitted(object)["spec"], models.PathOf("spec")); path != nil {
+				t.Errorf("%s: they differ at %s", spec, path)
+			}
+		}
+	}
+}
+
+func disagreement(stored *models.Value, admitted any, path models.Path) models.Path {
+	switch admitted := admitted.(type) {
+	case map[string]any:
+		if len(admitted) != len(stored.Entries()) {
+			return path
+		}
+		for _, field := range stored.Fields {
+			if found := disagreement(field.Value, admitted[field.Key], path.Key(field.Key)); found != nil {
+				return found
+			}
+		}
+	case []any:
+		if len(admitted) != len(stored.Elements()) {
+			return path
+		}
+		for i, item := range stored.Items {
+			if found := disagreement(item, admitted[i], path.Index(i)); found != nil {
+				return found
+			}
+		}
+	case nil, string, bool, int64:
+		if fmt.Sprint(admitted) != stored.Text {
+			return path
+		}
+	case allocated:
+		if !stored.Is(models.KindUnknown) {
+			return path
+		}
+	}
+	return nil
+}
