@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/svcc-dev/svcc/models"
@@ -24,8 +23,7 @@ type Settings struct {
 	NodePorts [2]int
 	// ServiceCIDRs holds the ranges of cluster IPs, the primary first. Without
 	// any, the cluster is dual-stack with IPv4 first, and any address will do.
-	ServiceCIDRs       []netip.Prefix
-	AllowedAnnotations []string
+	ServiceCIDRs []netip.Prefix
 	// Enabled picks the rules to run. Nil runs them all.
 	Enabled func(ruleID string) bool
 }
@@ -124,18 +122,7 @@ func (c *Checker) Object(object *models.Object) ([]models.Finding, error) {
 	}
 	e := c.begin(object)
 	err = e.run(p.object)
-	for i := range e.findings {
-		explainPlaceholder(&e.findings[i])
-	}
-	return e.findings, err
-}
-
-// explainPlaceholder replaces advice that would have the author spoil a template.
-func explainPlaceholder(finding *models.Finding) {
-	value := finding.Site.Object.Root.At(finding.Site.Path).Str()
-	if finding.Severity == models.Error && (strings.Contains(value, "${") || strings.Contains(value, "{{")) {
-		finding.Help = "if this is a placeholder, check the text after it is filled in, as in: envsubst < FILE | svcc check -"
-	}
+	return e.explained(), err
 }
 
 // Update returns the findings about changing a live object: those of the
@@ -152,7 +139,7 @@ func (c *Checker) Update(before, after *models.Object) ([]models.Finding, error)
 	if before.APIVersion() != after.APIVersion() && hasShape(after) || before.Kind() != after.Kind() {
 		// An object of a kind that the server does not have was never live.
 		err = e.run(api)
-		return e.findings, err
+		return e.explained(), err
 	}
 	// A value that the server refuses was never live either: this run makes it unknown.
 	old := c.begin(before)
@@ -174,7 +161,7 @@ func (c *Checker) Update(before, after *models.Object) ([]models.Finding, error)
 		change.carryNodePorts()
 	}
 	err = e.run(p.update)
-	return e.findings, err
+	return e.explained(), err
 }
 
 // Rules describes every finding that a [Checker] can give.

@@ -172,6 +172,36 @@ func TestLoadBalancerIsRecreatedOnlyByARealChange(t *testing.T) {
 	}
 }
 
+func TestAPlaceholderIsExplainedOnCreateAndOnUpdate(t *testing.T) {
+	checker, before := New(Settings{}), serviceWith("ports: [{port: 80}]")
+	for _, placeholder := range []string{"${PORT}", "$PORT", "$(PORT)", "{{ .port }}"} {
+		after := serviceWith("ports: [{port: '" + placeholder + "'}]")
+		for _, findings := range [][]models.Finding{must(checker.Object(after)), must(checker.Update(before, after))} {
+			if len(findings) != 1 || !strings.Contains(findings[0].Help, "placeholder") {
+				t.Errorf("%s gives %+v", placeholder, findings)
+			}
+		}
+	}
+}
+
+func TestEachSwitchThatTurnsPublicIsShownAtItsKey(t *testing.T) {
+	const beta, rule = "service.beta.kubernetes.io/", "update/internal-turned-public"
+	checker := New(Settings{Enabled: func(id string) bool { return id == rule }})
+	for _, c := range []struct{ key, internal, public, class string }{
+		{"networking.gke.io/load-balancer-type", "Internal", "External", "null"},
+		{"cloud.google.com/load-balancer-type", "Internal", "INTERNAL", "null"},
+		{beta + "azure-load-balancer-internal", "true", "false", "null"},
+		{beta + "aws-load-balancer-internal", "true", "false", "null"},
+		{beta + "aws-load-balancer-scheme", "internal", "internet-facing", "service.k8s.aws/nlb"},
+	} {
+		with := func(value string) *models.Object {
+			return parse(fmt.Sprintf("{apiVersion: v1, kind: Service, metadata: {name: web, annotations: {note: a, %s: %q}},"+
+				" spec: {type: LoadBalancer, loadBalancerClass: %s, ports: [{port: 80}]}}", c.key, value, c.class))
+		}
+		wantFindings(t, must(checker.Update(with(c.internal), with(c.public))), rule+" metadata.annotations["+c.key+"]")
+	}
+}
+
 func TestCloudMapKeepsItsFixedFields(t *testing.T) {
 	const dns = "dnsConfig: {namespaceId: ns-1, dnsRecords: [{type: A, ttl: 5}, {type: AAAA, ttl: 5}]}"
 	for _, c := range []struct{ old, replacement, want string }{

@@ -11,6 +11,7 @@ import (
 	"github.com/google/cel-go/interpreter"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // evaluation is one object on its way through the checks, and the variables
@@ -176,6 +177,16 @@ func (e *evaluation) report() error {
 	return nil
 }
 
+// explained returns the findings, less advice that would have the author spoil a template.
+func (e *evaluation) explained() []models.Finding {
+	for i, finding := range e.findings {
+		if finding.Severity == models.Error && text.HasPlaceholder(e.object.Root.At(finding.Site.Path).Str()) {
+			e.findings[i].Help = "if this is a placeholder, check the text after it is filled in, as in: envsubst < FILE | svcc check -"
+		}
+	}
+	return e.findings
+}
+
 // forget makes a faulty field unknown to the checks that follow.
 func (e *evaluation) forget(path models.Path) {
 	if len(path) == 0 {
@@ -201,9 +212,9 @@ func (e *evaluation) interpolate(template string) (string, error) {
 		if !found {
 			return out.String(), nil
 		}
-		var text string
-		text, template, _ = strings.Cut(rest, "}")
-		x, _ := e.check.templates.LoadOrStore(text, &expression{Text: text})
+		var source string
+		source, template, _ = strings.Cut(rest, "}")
+		x, _ := e.check.templates.LoadOrStore(source, &expression{Text: source})
 		result, err := x.(*expression).eval(e)
 		switch {
 		case errors.Is(err, errUnknown):

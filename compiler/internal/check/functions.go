@@ -11,6 +11,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 
+	"github.com/svcc-dev/svcc/compiler/internal/check/annotations"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -38,6 +39,7 @@ func functions() []cel.EnvOption {
 		stringTest("hasHostBits", hasHostBits),
 		stringTest("isPrintable", isPrintable),
 		stringTest("isRevision", isRevision),
+		stringTest("isReachSwitch", annotations.IsSwitch),
 		valueFunction("byteSize", cel.IntType, byteSize),
 		valueFunction("keepsManagedFields", boolean, keepsManagedFields),
 		function("ownsUnsetField", boolean, ownsUnsetField, dyn, dyn),

@@ -34,6 +34,14 @@ func Exposure(object *models.Object) (Reach, models.Path) {
 	return v.reach, v.by.path()
 }
 
+// switchKeys returns the annotations that make a load balancer internal or public.
+func switchKeys() []string {
+	return []string{gkeTypeKey, gkeOldTypeKey, azureInternalKey, awsInternalKey, awsSchemeKey}
+}
+
+// IsSwitch reports whether an annotation can decide that a load balancer is internal or public.
+func IsSwitch(key string) bool { return slices.Contains(switchKeys(), key) }
+
 // verdict is what one cloud makes of a Service.
 type verdict struct {
 	reach Reach

@@ -103,7 +103,7 @@ func strayWish(at setting) (group string, doubtful bool) {
 // mistypedSwitch returns the group of the switch that is one slip from a key.
 // Two would reach other clouds' keys, which differ only in their initials.
 func mistypedSwitch(key string) string {
-	for _, exact := range [...]string{gkeTypeKey, gkeOldTypeKey, azureInternalKey, awsInternalKey, awsSchemeKey} {
+	for _, exact := range switchKeys() {
 		if oneSlipApart(key, exact) {
 			return ownerOf(exact)
 		}

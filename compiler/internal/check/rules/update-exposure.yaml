@@ -18,7 +18,7 @@ rules:
   good: *internal
   checks:
   - field: metadata.annotations[*]
-    when: reach(oldObject) == 'internal' && key == reachAnnotation(object)
+    when: isReachSwitch(key) && reach(oldObject) == 'internal' && key == reachAnnotation(object)
     require: &stays-internal "!(reach(object) in ['public', 'depends on the controller'])"
     message: >-
       the load balancer was internal, and with ${key} set to ${quote(self)} it

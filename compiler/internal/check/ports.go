@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -68,60 +67,4 @@ func samePort(before, after *models.Value) bool {
 	differs := func(key string) bool { return !before.Get(key).Equal(after.Get(key)) }
 	return target(before).Equal(target(after)) && (after.Get("nodePort") == nil || !differs("nodePort")) &&
 		!slices.ContainsFunc([]string{"name", "protocol", "appProtocol"}, differs)
-}
-
-// replacingChanges(before, after) takes the metadata of a LoadBalancer and
-// lists the changed annotations that its cloud cannot apply in place.
-func replacingChanges(args ...ref.Val) ref.Val {
-	before, after := unadapt(args[0]).Get("annotations"), unadapt(args[1]).Get("annotations")
-	if !isKnown(before) || !isKnown(after) {
-		return types.WrapErr(errUnknown)
-	}
-	const aws, azure = "service.beta.kubernetes.io/aws-load-balancer-", "service.beta.kubernetes.io/azure-"
-	var changed []string
-	// Each setting has its spellings, and the value that equals leaving it out.
-	for _, setting := range []struct {
-		keys    []string
-		neutral string
-	}{
-		{[]string{"networking.gke.io/load-balancer-type", "cloud.google.com/load-balancer-type"}, "external"},
-		{[]string{"cloud.google.com/network-tier"}, "premium"},
-		{[]string{"networking.gke.io/internal-load-balancer-subnet"}, ""},
-		{[]string{aws + "type"}, ""},
-		{[]string{aws + "eip-allocations"}, ""},
-		{[]string{aws + "private-ipv4-addresses"}, ""},
-		{[]string{aws + "scheme", aws + "internal"}, ""},
-		{[]string{azure + "load-balancer-internal"}, "false"},
-		{[]string{azure + "load-balancer-internal-subnet"}, ""},
-		{[]string{azure + "pip-name"}, ""},
-	} {
-		oldKey, old := annotationSetting(before, setting.keys, setting.neutral)
-		key, current := annotationSetting(after, setting.keys, setting.neutral)
-		if oldKey == "" || key == "" {
-			// Left out, AWS's scheme is the default of the controller that reads the other side's key.
-			assumed := map[string]string{aws + "scheme": "internal", aws + "internal": "internet-facing"}[oldKey+key]
-			old, current = cmp.Or(old, assumed), cmp.Or(current, assumed)
-		}
-		if isKnown(before.Get(oldKey)) && isKnown(after.Get(key)) && old != current {
-			changed = append(changed, cmp.Or(key, oldKey))
-		}
-	}
-	return celStrings(changed)
-}
-
-// annotationSetting returns the first of the keys that is set, and its value in a form that compares.
-func annotationSetting(annotations *models.Value, keys []string, neutral string) (key, value string) {
-	for _, key := range keys {
-		v := annotations.Get(key)
-		switch {
-		case v == nil:
-		case !strings.HasSuffix(key, "aws-load-balancer-internal"):
-			return key, strings.ToLower(v.Text)
-		case v.Text == "" || v.Text == "false":
-			return key, "internet-facing"
-		default:
-			return key, "internal"
-		}
-	}
-	return "", neutral
 }

@@ -22,3 +22,12 @@ func reachAnnotation(service *models.Value) ref.Val {
 	}
 	return types.String(path[2].Key)
 }
+
+// replacingChanges(before, after) is [annotations.Replacing] for two Services' metadata.
+func replacingChanges(args ...ref.Val) ref.Val {
+	before, after := unadapt(args[0]).Get("annotations"), unadapt(args[1]).Get("annotations")
+	if !isKnown(before) || !isKnown(after) {
+		return types.WrapErr(errUnknown)
+	}
+	return celStrings(annotations.Replacing(before, after))
+}

@@ -1,0 +1,66 @@
+package annotations
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// fixedSetting is one that a cloud cannot change on a live load balancer.
+type fixedSetting struct {
+	// keys are its spellings, the strongest first.
+	keys []string
+	// neutral is the value that equals leaving it out.
+	neutral string
+}
+
+func fixedSettings() []fixedSetting {
+	return []fixedSetting{
+		{[]string{gkeTypeKey, gkeOldTypeKey}, "external"},
+		{[]string{"cloud.google.com/network-tier"}, "premium"},
+		{[]string{gkeInternalSubnetKey}, ""},
+		{[]string{awsTypeKey}, ""},
+		{[]string{awsElasticIPsKey}, ""},
+		{[]string{awsPrivateIPsKey}, ""},
+		{[]string{awsSchemeKey, awsInternalKey}, ""},
+		{[]string{azureInternalKey}, "false"},
+		{[]string{azureInternalKey + "-subnet"}, ""},
+		{[]string{betaPrefix + "azure-pip-name"}, ""},
+	}
+}
+
+// Replacing takes a LoadBalancer's annotations before and after a change, and
+// lists the changed keys that its cloud cannot apply in place.
+func Replacing(before, after *models.Value) []string {
+	var changed []string
+	for _, setting := range fixedSettings() {
+		oldKey, old := setting.in(before)
+		key, current := setting.in(after)
+		if oldKey == "" || key == "" {
+			// Left out, AWS's scheme is the default of the controller that reads the other side's key.
+			assumed := map[string]string{awsSchemeKey: "internal", awsInternalKey: "internet-facing"}[oldKey+key]
+			old, current = cmp.Or(old, assumed), cmp.Or(current, assumed)
+		}
+		if old != current && !before.Get(oldKey).Is(models.KindUnknown) && !after.Get(key).Is(models.KindUnknown) {
+			changed = append(changed, cmp.Or(key, oldKey))
+		}
+	}
+	return changed
+}
+
+// in returns the first of the keys that is set, and its value in a form that compares.
+func (f fixedSetting) in(annotations *models.Value) (key, value string) {
+	for _, key := range f.keys {
+		switch v := annotations.Get(key); {
+		case v == nil:
+		case key != awsInternalKey:
+			return key, strings.ToLower(v.Text)
+		case v.Text == "" || v.Text == "false":
+			return key, "internet-facing"
+		default:
+			return key, "internal"
+		}
+	}
+	return "", f.neutral
+}
