@@ -1,6 +1,7 @@
 package kcl
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -228,11 +229,30 @@ func (r *settingsReader) value(node *yaml.Node, depth int) *models.Value {
 	case "!!bool":
 		return models.Bool(strings.EqualFold(node.Value, "true"))
 	case "!!int", "!!float":
-		if json.Valid([]byte(node.Value)) {
-			return &models.Value{Kind: models.KindFloat, Text: node.Value}
+		if spelling := jsonNumber(node); spelling != "" {
+			return &models.Value{Kind: models.KindFloat, Text: spelling}
 		}
 	}
 	return models.String(node.Value)
+}
+
+// jsonNumber spells a number such as 0x50, +1 or .5 as JSON does. It returns ""
+// for 010 and 1_000, which are numbers only before YAML 1.2, and strings to KCL.
+func jsonNumber(node *yaml.Node) string {
+	if json.Valid([]byte(node.Value)) {
+		return node.Value
+	}
+	digits := strings.TrimLeft(node.Value, "+-")
+	hasLeadingZero := len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, "0123456789") == ""
+	var number any
+	if hasLeadingZero || strings.Contains(digits, "_") || node.Decode(&number) != nil {
+		return ""
+	}
+	spelling, _ := json.Marshal(number) // JSON has no infinity, which gives "".
+	if node.ShortTag() == "!!float" && len(spelling) > 0 && !bytes.ContainsAny(spelling, ".e") {
+		return string(spelling) + ".0"
+	}
+	return string(spelling)
 }
 
 func (r *settingsReader) exhausted(node *yaml.Node) {
