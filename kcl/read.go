@@ -119,7 +119,8 @@ func (r *reader) visit(value *models.Value) {
 	}
 	switch {
 	case isList(value):
-		r.visit(value.Get("items"))
+		// A program's variables can make up a List, and then others stand beside items.
+		r.visitFields(value)
 	case len(value.Fields) == 2 && hasTypeMeta(value) && value.Get("kind").Str() != "Service":
 		// It only names a kind, for a reference or for spreading into objects.
 	case isManifest(value):
@@ -127,15 +128,26 @@ func (r *reader) visit(value *models.Value) {
 		r.Objects = append(r.Objects, &models.Object{Root: value, Source: r.pkg.Source})
 	default:
 		before := len(r.Objects)
-		for _, field := range value.Fields {
-			if !isPrivate(field.Key) {
-				r.visit(field.Value)
-			}
-		}
+		r.visitFields(value)
 		if isContainer := len(r.Objects) > before; !isContainer {
 			r.reportIncomplete(value)
 		}
 	}
+}
+
+func (r *reader) visitFields(value *models.Value) {
+	for _, field := range value.Fields {
+		if !isPrivate(field.Key) {
+			r.visit(field.Value)
+		}
+	}
+}
+
+// aside searches a value that is not output. What it finds stays out of the result.
+func (r *reader) aside(value *models.Value) *reader {
+	aside := &reader{Result: &Result{pkg: r.pkg}, evaluation: r.evaluation, types: r.types}
+	aside.visit(value)
+	return aside
 }
 
 func hasTypeMeta(value *models.Value) bool {

@@ -90,8 +90,7 @@ func (r *reader) reportHeldObjects() {
 		known[object.Ref()] = true
 	}
 	for i := 0; i < len(r.added); i++ {
-		inside := &reader{Result: &Result{pkg: r.pkg}, evaluation: r.evaluation, types: r.types}
-		inside.visit(r.added[i].Value)
+		inside := r.aside(r.added[i].Value)
 		r.added = append(r.added, inside.added...)
 		for _, object := range inside.Objects {
 			if ref := object.Ref(); !known[ref] && !object.Partial && ref.Name != "" {

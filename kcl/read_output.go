@@ -145,27 +145,46 @@ func (r *reader) visitStreamed(document *models.Value) {
 
 // reportDropped reports the objects that the last yaml_stream call displaces.
 func (r *reader) reportDropped(earlierStreams, variables []*models.Value) {
-	output := map[models.Ref]bool{}
-	for _, object := range r.Objects {
-		// Not by namespace, which a stream often sets on the way out.
-		output[models.Ref{Kind: object.Kind(), Name: object.Name()}] = true
+	var streamed, services []*models.Object
+	for _, call := range earlierStreams {
+		streamed = append(streamed, r.aside(call.Get("values")).Objects...)
 	}
-	check := func(value *models.Value, servicesOnly bool, reason, help string) {
-		aside := &reader{Result: &Result{pkg: r.pkg}, evaluation: r.evaluation, types: r.types}
-		aside.visit(value)
-		for _, object := range aside.Objects {
-			ref := models.Ref{Kind: object.Kind(), Name: object.Name()}
-			if !output[ref] && ref.Name != "" && (object.IsService() || !servicesOnly) {
-				output[ref] = true
+	for _, value := range variables {
+		services = append(services, r.aside(value).Objects...)
+	}
+	services = slices.DeleteFunc(services, func(object *models.Object) bool { return !object.IsService() })
+	isMissing := missingFrom(r.Objects, slices.Concat(streamed, services))
+	report := func(objects []*models.Object, reason, help string) {
+		for _, object := range objects {
+			if isMissing(object.Ref()) {
 				r.report(object.Root, ruleLostOutput, models.Warning, object.Ref().String()+" is left out, because "+reason, help)
 			}
 		}
 	}
-	for _, call := range earlierStreams {
-		check(call.Get("values"), false, "a later manifests.yaml_stream call replaces this one", "pass all the objects to one call")
+	report(streamed, "a later manifests.yaml_stream call replaces this one", "pass all the objects to one call")
+	report(services, "manifests.yaml_stream replaces the variables as the output",
+		"add it to the stream, or start its variable's name with _ if it is not meant to be output")
+}
+
+// missingFrom returns a test that is true once for each displaced object that
+// nothing in the output stands for. A stream often sets the namespace on the way
+// out, so a namesake counts, unless it is itself one of the displaced.
+func missingFrom(output, displaced []*models.Object) func(models.Ref) bool {
+	anywhere := func(ref models.Ref) models.Ref { return models.Ref{Kind: ref.Kind, Name: ref.Name} }
+	isDisplaced, settled, moved := map[models.Ref]bool{}, map[models.Ref]bool{}, map[models.Ref]bool{}
+	for _, object := range displaced {
+		isDisplaced[object.Ref()] = true
 	}
-	for _, value := range variables {
-		check(value, true, "manifests.yaml_stream replaces the variables as the output",
-			"add it to the stream, or start its variable's name with _ if it is not meant to be output")
+	for _, object := range output {
+		ref := object.Ref()
+		settled[ref], settled[anywhere(ref)] = true, true
+		if !isDisplaced[ref] {
+			moved[anywhere(ref)] = true
+		}
+	}
+	return func(ref models.Ref) bool {
+		missing := ref.Name != "" && !settled[ref] && !moved[anywhere(ref)]
+		settled[ref] = true
+		return missing
 	}
 }

@@ -56,6 +56,12 @@ func TestReadFindsObjects(t *testing.T) {
 			a + "\n{apiVersion:v1,b:1,kind:ConfigMap}"},
 		{"stream drops a variable", "x = svcc.Service {name = \"b\"}\nmanifests.yaml_stream([svcc.Service {name = \"a\"}])",
 			a + "\nmain.k:3:1 warning kcl/lost-output: Service b is left out, because manifests.yaml_stream replaces the variables as the output"},
+		{"stream drops a namesake", "x = svcc.Service {name = \"a\", namespace = \"x\"}\ny = x | {namespace = \"y\"}\nmanifests.yaml_stream([x])",
+			"{Service metadata:{name:a,namespace:x}}\nmain.k:4:1 warning kcl/lost-output: Service y/a is left out, because manifests.yaml_stream replaces the variables as the output"},
+		{"stream sets the namespace", "x = svcc.Service {name = \"a\", namespace = \"x\"}\nmanifests.yaml_stream([x | {namespace = \"y\"}])",
+			"{Service metadata:{name:a,namespace:y}}"},
+		{"variables beside a List", "apiVersion = \"v1\"\nkind = \"List\"\nitems = [svcc.Service {name = \"a\"}]\n" +
+			"more = {b = {apiVersion = \"v1\", kind = \"Service\", metadata.name = \"b\"}}", a + "\n" + b},
 		{"stream drops a stream", "manifests.yaml_stream([svcc.Service {name = \"b\"}])\nmanifests.yaml_stream([svcc.Service {name = \"a\"}])",
 			a + "\nmain.k:3:24 warning kcl/lost-output: Service b is left out, because a later manifests.yaml_stream call replaces this one"},
 		{"stream in a lambda", "_out = lambda v { manifests.yaml_stream(v) }\n_out([svcc.Service {name = \"a\"}, svcc.Service {name = \"b\"}])", a + "\n" + b},
