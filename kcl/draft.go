@@ -64,7 +64,7 @@ func (d *discovery) defineListed(dir *directory, config configuration, drafts []
 		found := d.expand(listed, entry, config.root)
 		pattern := fspath.Absolute(entry.dir, strings.NewReplacer("${KCL_MOD}", config.root, "${PWD}", ".").Replace(entry.text))
 		for _, draft := range drafts {
-			if matches, _ := doublestar.PathMatch(pattern, draft); matches || pattern == draft || pattern == dir.path {
+			if pattern == draft || pattern == dir.path || matchesGlob(pattern, draft) {
 				found, listed.Findings = append(found, draft), listed.Findings[:known]
 			}
 		}
@@ -78,6 +78,15 @@ func (d *discovery) defineListed(dir *directory, config configuration, drafts []
 	p := d.define(dir, config, files)
 	p.Findings = append(p.Findings, listed.Findings...)
 	return p
+}
+
+// matchesGlob is false for a pattern that is bad or too large, which expand reports.
+func matchesGlob(pattern, path string) bool {
+	if !text.IsModestGlob(pattern) {
+		return false
+	}
+	matches, _ := doublestar.PathMatch(pattern, path)
+	return matches
 }
 
 // WithDrafts returns a package that evaluates as p will once the drafts, which
