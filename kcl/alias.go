@@ -18,11 +18,15 @@ type declarations struct {
 }
 
 type schemaHeader struct {
-	// base has no module in front of it.
-	name, base string
-	offset     int
-	// ofModule is set when the base is imported from svcc or konfig.
-	ofModule bool
+	name string
+	// baseModule is the name under which the base's module is imported, or "".
+	baseModule, base string
+	offset           int
+}
+
+// extendsService reports whether the base is imported from svcc or konfig.
+func (h schemaHeader) extendsService() bool {
+	return h.baseModule == moduleName || h.baseModule == "service"
 }
 
 func declarationsOf(source []byte) declarations {
@@ -46,10 +50,13 @@ func declarationsOf(source []byte) declarations {
 			}
 			found.aliases[name] = strings.Trim(rest, "= \t")
 		case "schema":
-			_, base, _ := strings.Cut(rest, "(")
-			ofModule := strings.HasPrefix(base, moduleName+".") || strings.HasPrefix(base, "service.")
-			base = strings.Trim(base[strings.LastIndexByte(base, '.')+1:], "): \t")
-			found.schemas = append(found.schemas, schemaHeader{name, base, start, ofModule})
+			// Parameters come first, and their defaults may have parentheses too.
+			_, base, _ := strings.Cut(rest[strings.LastIndexByte(rest, ']')+1:], "(")
+			header := schemaHeader{name: name, base: strings.Trim(base, "): \t"), offset: start}
+			if module, base, isImported := strings.Cut(header.base, "."); isImported {
+				header.baseModule, header.base = module, base
+			}
+			found.schemas = append(found.schemas, header)
 		}
 	}
 	return found
@@ -96,7 +103,7 @@ func (p *program) inheritedAliases() []models.Finding {
 	var findings []models.Finding
 	for _, file := range p.inputs.Files {
 		for _, schema := range p.pool.factsOf(file).declared.schemas {
-			if target, isAlias := aliases[schema.base]; isAlias && !schema.ofModule {
+			if target, isAlias := aliases[schema.base]; isAlias && !schema.extendsService() {
 				findings = append(findings, models.Finding{
 					Rule: ruleLostOutput, Severity: models.Error, Position: positionAt(file, schema.offset),
 					Message: fmt.Sprintf("schema %s inherits from the type alias %s, and KCL silently drops such a base", schema.name, schema.base),

@@ -115,7 +115,7 @@ func (p *program) success(ctx context.Context, a attempt, reply *response) (*Eva
 		Findings: append(p.inheritedAliases(), p.unquotedHeadless()...),
 	}
 	if p.declaresSchemas {
-		evaluation.KonfigServices = konfigServiceSchemas(p.inputs)
+		evaluation.KonfigServices = p.konfigServiceSchemas()
 		if strings.Contains(reply.Output, `"`+markerKey+`"`) {
 			evaluation.AddedAttributes = p.addedAttributes()
 		}

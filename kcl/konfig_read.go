@@ -2,10 +2,8 @@ package kcl
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/svcc-dev/svcc/models"
 )
@@ -203,15 +201,11 @@ func (r *reader) visitKonfig(value *models.Value) bool {
 	return true
 }
 
-var derivedSchemaPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^schema\s+(\w+)\s*(?:\[.*\])?\s*\(\s*(?:(\w+)\.)?(\w+)\s*\)`)
-})
-
 // konfigServiceSchemas names the schemas that derive from the Service of a real
 // konfig. A result gives only an instance's own schema, and konfig's has no marker.
-func konfigServiceSchemas(inputs *Inputs) []string {
+func (p *program) konfigServiceSchemas() []string {
 	aliases := map[string]bool{}
-	for _, file := range inputs.Files {
+	for _, file := range p.inputs.Files {
 		for _, statement := range file.imports {
 			if isKonfigServiceSchema(statement.path + ".Service") {
 				aliases[statement.alias] = true
@@ -223,12 +217,12 @@ func konfigServiceSchemas(inputs *Inputs) []string {
 	}
 	var names []string
 	children := map[string][]string{}
-	for _, file := range inputs.Files {
-		for _, match := range derivedSchemaPattern().FindAllSubmatch(file.Content, -1) {
-			if name, parent := string(match[1]), string(match[3]); parent == "Service" && aliases[string(match[2])] {
-				names = append(names, name)
+	for _, file := range p.inputs.Files {
+		for _, schema := range p.pool.factsOf(file).declared.schemas {
+			if schema.base == "Service" && aliases[schema.baseModule] {
+				names = append(names, schema.name)
 			} else {
-				children[parent] = append(children[parent], name)
+				children[schema.base] = append(children[schema.base], schema.name)
 			}
 		}
 	}

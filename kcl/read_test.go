@@ -76,6 +76,8 @@ func TestReadFindsObjects(t *testing.T) {
 		{"alias", "type Service = svcc.Service\nschema W(svcc.Service):\n    name = \"b\"\ns = Service {name = \"a\"}\nw = W {}", a + "\n" + b},
 		{"inherited alias", "type S = svcc.Service\nschema W(S):\n    name = \"a\"\nw = W {}",
 			"main.k:4:1 error kcl/lost-output: schema W inherits from the type alias S, and KCL silently drops such a base"},
+		{"inherited alias after parameters", "type S = svcc.Service\nschema W[n = str(1)](S):\n    name = n\nw = W {}",
+			"main.k:4:1 error kcl/lost-output: schema W inherits from the type alias S, and KCL silently drops such a base"},
 		{"data with a kind", `app = {kind = "web", metadata.name = "x"}`, ""},
 		{"no kind", `s = {apiVersion = "v1", metadata.name = "a"}`, `main.k:3:1 error kcl/not-an-object: "a" has no kind, so it would be left out`},
 	} {
