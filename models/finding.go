@@ -50,6 +50,11 @@ type Related struct {
 	Site Site `json:"-"`
 }
 
+// RelatedAt returns a finding's Related for one other field.
+func RelatedAt(object *Object, path Path, message string) []Related {
+	return []Related{{Message: message, Site: Site{Object: object, Path: path}}}
+}
+
 // At returns the finding attached to a field of an object.
 func (f Finding) At(object *Object, path Path) Finding {
 	ref := object.Ref()

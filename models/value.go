@@ -56,6 +56,9 @@ type Field struct {
 // Null returns an explicit null.
 func Null() *Value { return &Value{Kind: KindNull} }
 
+// Unknown returns a value that cannot be told, with no expression behind it.
+func Unknown() *Value { return &Value{Kind: KindUnknown} }
+
 // Bool returns a boolean value.
 func Bool(b bool) *Value { return &Value{Kind: KindBool, Text: strconv.FormatBool(b)} }
 

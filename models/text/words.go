@@ -32,6 +32,15 @@ func DidYouMean(word string, candidates []string) string {
 	return ""
 }
 
+// Either gives "a, b or c".
+func Either(choices []string) string {
+	last := len(choices) - 1
+	if last < 1 {
+		return strings.Join(choices, "")
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}
+
 // Count gives "1 file" or "2 files".
 func Count(n int, noun string) string {
 	if n == 1 {

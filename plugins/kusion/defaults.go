@@ -34,8 +34,7 @@ func readDefaults(value *models.Value, path models.Path) (*models.Value, error) 
 // catalog's conventions, supply where they are silent.
 func (w *workspace) complete(own *models.Value, project string, selector *models.Value) *models.Value {
 	service := own.Copy()
-	isHeadless := own.Get("clusterIP").Str() == "None" || own.At(models.PathOf("clusterIPs").Index(0)).Str() == "None"
-	if own.Get("type") == nil && own.Get("externalName") == nil && !isHeadless {
+	if own.Get("type") == nil && own.Get("externalName") == nil && !models.IsHeadless(own) {
 		service.Set("type", w.defaults.Get("type"))
 	}
 	defaults := w.defaults

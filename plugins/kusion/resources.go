@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -30,7 +32,7 @@ func resourcesOf(objects []*models.Object, authored references) ([][]byte, error
 			Set("id", models.String(id)).
 			Set("type", models.String("Kubernetes")).
 			Set("attributes", object.Root).
-			Set("extensions", models.Map().Set("GVK", models.String(groupVersionKind(object))))))
+			Set("extensions", models.Map().Set("GVK", models.String(schema.FromAPIVersionAndKind(object.APIVersion(), object.Kind()).String())))))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -43,14 +45,6 @@ func resourceID(object *models.Object) string {
 		return strings.Join([]string{object.APIVersion(), object.Kind(), object.Name()}, ":")
 	}
 	return strings.Join([]string{object.APIVersion(), object.Kind(), object.Namespace(), object.Name()}, ":")
-}
-
-// groupVersionKind spells the type as apimachinery does: "/v1, Kind=Service".
-func groupVersionKind(object *models.Object) string {
-	if object.Group() == "" {
-		return "/" + object.APIVersion() + ", Kind=" + object.Kind()
-	}
-	return object.APIVersion() + ", Kind=" + object.Kind()
 }
 
 // asYAML writes JSON, whose quotes keep any YAML parser from retyping a string.

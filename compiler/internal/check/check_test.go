@@ -256,7 +256,7 @@ func TestNoDamageBreaksARuleOrIsChangedByOne(t *testing.T) {
 			*nodes[random.IntN(len(nodes))] = *parse(`{"junk":` + junk[1+random.IntN(len(junk)-1)].JSON() + "}").Root.Get("junk")
 		}
 		if nodes := nodesOf(object.Root); random.IntN(3) == 0 {
-			*nodes[random.IntN(len(nodes))] = *unknown()
+			*nodes[random.IntN(len(nodes))] = *models.Unknown()
 		}
 		object.Partial = random.IntN(10) == 0
 		return object

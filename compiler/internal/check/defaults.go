@@ -6,8 +6,6 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
-func unknown() *models.Value { return &models.Value{Kind: models.KindUnknown} }
-
 // setDefault sets a key of a map unless it is set, and returns its value.
 func setDefault(parent *models.Value, key string, value *models.Value) *models.Value {
 	if existing := parent.Get(key); existing != nil || !parent.Is(models.KindMap) {

@@ -197,9 +197,9 @@ func (e *evaluation) forget(path models.Path) {
 		return
 	}
 	if last.InList {
-		parent.Items[last.Index] = unknown()
+		parent.Items[last.Index] = models.Unknown()
 	} else if parent.Is(models.KindMap) {
-		parent.Set(last.Key, unknown())
+		parent.Set(last.Key, models.Unknown())
 	}
 }
 

@@ -97,10 +97,7 @@ func choose(args ...ref.Val) ref.Val {
 	if nearest := text.Nearest(display(args[0]), choices); nearest != "" {
 		return types.String(fmt.Sprintf("write %q", nearest))
 	}
-	if last := len(choices) - 1; last > 0 {
-		return types.String("use " + strings.Join(choices[:last], ", ") + " or " + choices[last])
-	}
-	return types.String("use " + strings.Join(choices, ""))
+	return types.String("use " + text.Either(choices))
 }
 
 func stringsOf(list ref.Val) []string {

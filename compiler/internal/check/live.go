@@ -76,7 +76,7 @@ func allocateAddresses(spec *models.Value, clusterFamilies []string) {
 	addresses := setDefault(spec, "clusterIPs", models.List(setDefault(spec, "clusterIP", models.String(""))))
 	families := setDefault(spec, "ipFamilies", models.List())
 	if policy == "" || !isKnown(addresses) || !isKnown(families) {
-		spec.Set("ipFamilies", unknown())
+		spec.Set("ipFamilies", models.Unknown())
 		return
 	}
 	for i, address := range addresses.Items {

@@ -85,7 +85,7 @@ func claimedValue(v *models.Value, kind, name string) *models.Value {
 	}
 	parsed, err := models.ParseGeneratedJSON([]byte(name))
 	if err != nil || len(parsed) != 1 {
-		return unknown()
+		return models.Unknown()
 	}
 	for _, item := range v.Elements() {
 		differs := func(key models.Field) bool { return !key.Value.Equal(item.Get(key.Key)) }

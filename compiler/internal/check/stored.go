@@ -66,12 +66,12 @@ func deepCopy(v *models.Value) *models.Value {
 func openAllocations(spec *models.Value) {
 	open := func(v *models.Value) *models.Value {
 		if number, _ := v.Int64(); number < 0 || v.Is(models.KindString) && v.Text == "" {
-			return unknown()
+			return models.Unknown()
 		}
 		return v
 	}
 	if hasHealthCheck(spec) {
-		spec.Set("healthCheckNodePort", cmp.Or(spec.Get("healthCheckNodePort"), unknown()))
+		spec.Set("healthCheckNodePort", cmp.Or(spec.Get("healthCheckNodePort"), models.Unknown()))
 	}
 	spec.Set("clusterIP", open(spec.Get("clusterIP")))
 	addresses := spec.Get("clusterIPs").Elements()

@@ -10,8 +10,6 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
-const serviceNameLabel = "kubernetes.io/service-name"
-
 // Entry is an object of one side.
 type Entry struct {
 	*models.Object
@@ -38,7 +36,7 @@ func (p Pair) Compare(decode Decode) *models.Change {
 		Action: models.Changed, Object: refOf(entry.Object), Cluster: entry.Source.Cluster, Source: entry.Label,
 	}
 	if entry.IsEndpointSlice() {
-		change.Service = entry.Root.Get("metadata", "labels", serviceNameLabel).Str()
+		change.Service = entry.Object.Label(models.ServiceNameLabel)
 	}
 	change.Service = cmp.Or(change.Service, entry.LoweredFrom)
 	if p.Old != nil && p.New != nil && p.Old.Root.Equal(p.New.Root) {

@@ -33,8 +33,7 @@ func isBuiltIn(object *models.Object) bool {
 	case "v1/Endpoints":
 		return isAPIServer || labels.Get("endpoints.kubernetes.io/managed-by").Str() == "endpoint-controller"
 	case "discovery.k8s.io/v1/EndpointSlice":
-		manager := labels.Get("endpointslice.kubernetes.io/managed-by").Str()
-		return isAPIServer || manager == "endpointslice-controller.k8s.io" || manager == "endpointslicemirroring-controller.k8s.io"
+		return isAPIServer || object.IsManagedByKubernetes()
 	}
 	return false
 }

@@ -62,7 +62,7 @@ func (o owners) claim(name string, object *models.Object, tool string) []models.
 	duplicate := finding(ruleDuplicate,
 		fmt.Sprintf("defined twice, and two %s resources cannot manage one object", tool),
 		"remove one, or build with -o DIR so that each package gets a file of its own").At(object, path)
-	duplicate.Related = []models.Related{{Message: "first defined here", Site: models.Site{Object: first, Path: path}}}
+	duplicate.Related = models.RelatedAt(first, path, "first defined here")
 	return []models.Finding{duplicate}
 }
 

@@ -42,7 +42,7 @@ func (l *lowering) lowerBCS(bcs *models.Value, endpoints []*models.Value) {
 	selector := cmp.Or(bcs.Get("selector"), nonEmpty(l.spec.Get("selector")), models.Map().Set(bcsLabel, l.own("name")))
 	servicePorts, nodePorts := l.bcsPorts(bcs)
 	serviceType, frontend := "ClusterIP", bcs.Get("frontend")
-	if l.isHeadless() {
+	if models.IsHeadless(l.spec) {
 		serviceType = "None"
 	} else if ip := l.spec.Get("clusterIP"); ip.Str() != "" && frontend == nil {
 		frontend = models.List(ip)

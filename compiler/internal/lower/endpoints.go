@@ -82,7 +82,7 @@ func (l *lowering) checkTakesEndpoints() {
 func (l *lowering) checkSomeEndpointIsLocal(endpoints []*models.Value) {
 	onNode := func(endpoint *models.Value) bool { return endpoint.Get("nodeName").Str() != "" }
 	for _, policy := range []string{"internalTrafficPolicy", "externalTrafficPolicy"} {
-		if l.spec.Get(policy).Str() == "Local" && !l.isHeadless() && len(endpoints) > 0 && !slices.ContainsFunc(endpoints, onNode) {
+		if l.spec.Get(policy).Str() == "Local" && !models.IsHeadless(l.spec) && len(endpoints) > 0 && !slices.ContainsFunc(endpoints, onNode) {
 			l.reportField(endpointsNotLocal, models.PathOf("spec", policy), "remove "+policy+", or give the endpoints a nodeName",
 				`%s "Local" keeps traffic on its node, and no endpoint has a nodeName, so kube-proxy drops that traffic`, policy)
 		}

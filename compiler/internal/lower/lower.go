@@ -100,13 +100,6 @@ func (l *lowering) own(key string) *models.Value {
 	return stated(l.service.Root.Get("metadata", key))
 }
 
-func (l *lowering) isHeadless() bool {
-	if ips := l.spec.Get("clusterIPs").Elements(); len(ips) > 0 && ips[0].Str() == "None" {
-		return true
-	}
-	return l.spec.Get("clusterIP").Str() == "None"
-}
-
 // stated returns nil for null, so that [models.Value.Set] passes over it.
 func stated(v *models.Value) *models.Value {
 	if !v.IsSet() {

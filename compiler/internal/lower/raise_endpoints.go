@@ -15,9 +15,8 @@ type serviceKey struct {
 func generatedSlices(objects []*models.Object) map[serviceKey][]*models.Object {
 	generated := map[serviceKey][]*models.Object{}
 	for _, object := range objects {
-		labels := object.Root.Get("metadata", "labels")
-		if object.IsEndpointSlice() && labels.Get(managedByLabel).Str() == manager {
-			key := serviceKey{object.Source, object.Namespace(), labels.Get(serviceNameLabel).Str()}
+		if object.IsEndpointSlice() && object.Label(models.ManagedByLabel) == models.ManagedBySvcc {
+			key := serviceKey{object.Source, object.Namespace(), object.Label(models.ServiceNameLabel)}
 			generated[key] = append(generated[key], object)
 		}
 	}

@@ -14,11 +14,8 @@ import (
 )
 
 const (
-	sliceSize        = 100
-	serviceNameLabel = "kubernetes.io/service-name"
-	managedByLabel   = "endpointslice.kubernetes.io/managed-by"
-	headlessLabel    = "service.kubernetes.io/headless"
-	manager          = "svcc.dev"
+	sliceSize     = 100
+	headlessLabel = "service.kubernetes.io/headless"
 )
 
 // addSlices adds slices named SERVICE-TYPE-NUMBER. Read from the right, a name
@@ -60,8 +57,8 @@ func (l *lowering) primaryFamily() string {
 // sliceLabels follows the EndpointSlice controller, so that whatever selects
 // the Service by label, pruning included, finds its slices too.
 func (l *lowering) sliceLabels() *models.Value {
-	labels := editable(l.own("labels")).Set(serviceNameLabel, l.own("name")).Set(managedByLabel, models.String(manager))
-	if l.isHeadless() {
+	labels := editable(l.own("labels")).Set(models.ServiceNameLabel, l.own("name")).Set(models.ManagedByLabel, models.String(models.ManagedBySvcc))
+	if models.IsHeadless(l.spec) {
 		labels.Set(headlessLabel, models.String(""))
 	}
 	return labels

@@ -14,6 +14,9 @@ import (
 
 var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 
+// patchKeys are the keys under which a kustomization lists patches.
+var patchKeys = []string{"patches", "patchesStrategicMerge", "patchesJson6902"}
+
 // patchIndex knows which files the kustomizations in view use as patches.
 type patchIndex struct {
 	visited, patches, resources map[string]bool
@@ -61,7 +64,7 @@ func (p *patchIndex) add(path string) {
 		}
 	}
 	note(p.resources, dir, kustomization.Get("resources").Elements()...)
-	for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
+	for _, key := range patchKeys {
 		note(p.patches, dir, kustomization.Get(key).Elements()...)
 	}
 	for _, entry := range kustomization.Get("transformers").Elements() {
@@ -76,11 +79,16 @@ func (p *patchIndex) add(path string) {
 	}
 }
 
-// readConfiguration returns what can be read of a regular file.
+// readConfiguration returns what can be read of a regular file in scope.
 func (p *patchIndex) readConfiguration(path string) []*models.Value {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || p.scope.Check(path) != nil {
 		return nil
 	}
+	return readableDocuments(path)
+}
+
+// readableDocuments passes over faults, which are for kustomize to report.
+func readableDocuments(path string) []*models.Value {
 	data, err := text.ReadFile(path)
 	if err != nil {
 		return nil
@@ -105,22 +113,10 @@ func (r *reader) overlay(root *models.Value) {
 	}
 }
 
-// patchFile notes what can be read of a patch. Its faults are for kustomize to report.
-func (r *reader) patchFile(path string) {
-	data, err := text.ReadFile(path)
-	if err != nil {
-		return
-	}
-	documents, _ := YAML(data)
-	for _, root := range documents {
-		r.overlay(root)
-	}
-}
-
 // kustomization notes a kustomization and the patches written inside it.
 func (r *reader) kustomization(root *models.Value) {
 	r.overlay(root)
-	for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
+	for _, key := range patchKeys {
 		for _, entry := range root.Get(key).Elements() {
 			documents, _ := YAML([]byte(cmp.Or(entry.Get("patch").Str(), entry.Str())))
 			target := entry.Get("target")

@@ -56,7 +56,9 @@ func (f File) Read(source *models.Source) Result {
 	if f.Patch && !f.Explicit {
 		r.skip(skippedPatch)
 		if !f.outside {
-			r.patchFile(f.Path)
+			for _, root := range readableDocuments(f.Path) {
+				r.overlay(root)
+			}
 		}
 		return r.Result
 	}

@@ -17,8 +17,6 @@ type decoder struct {
 	enclosing []*Shape
 }
 
-func unknown() *models.Value { return &models.Value{Kind: models.KindUnknown} }
-
 func (d *decoder) value(s *Shape, v *models.Value) *models.Value {
 	switch {
 	case !v.IsSet():
@@ -26,10 +24,10 @@ func (d *decoder) value(s *Shape, v *models.Value) *models.Value {
 	case v.Kind == models.KindUnknown:
 		return v
 	case d.patch && len(d.path) > 0 && v.Get("$patch").Str() == "delete":
-		return unknown()
+		return models.Unknown()
 	case !s.accepts(v):
 		d.wrongType(s, v)
-		return unknown()
+		return models.Unknown()
 	case v.Kind == models.KindList:
 		return d.list(s, v)
 	case v.Kind == models.KindMap && s.form == structure:
@@ -139,7 +137,7 @@ func (d *decoder) dictionary(s *Shape, v *models.Value) *models.Value {
 		}
 		value := d.child(models.Step{Key: field.Key}, s.inner(), field.Value)
 		if place, seen := places[field.Key]; seen {
-			out.Fields[place].Value = unknown()
+			out.Fields[place].Value = models.Unknown()
 			if s.form != anything {
 				d.duplicateKey(field.Key)
 			}
@@ -165,7 +163,7 @@ func (d *decoder) structure(s *Shape, v *models.Value) *models.Value {
 			meant = append(meant, d.unknownField(s, field.Key))
 		case slices.Contains(seen, field.Key):
 			d.duplicateKey(field.Key)
-			out.Set(field.Key, unknown())
+			out.Set(field.Key, models.Unknown())
 		default:
 			seen = append(seen, field.Key)
 			if !field.Value.IsSet() {
@@ -182,7 +180,7 @@ func (d *decoder) structure(s *Shape, v *models.Value) *models.Value {
 	}
 	for _, name := range meant {
 		if name != "" && out.Get(name) == nil {
-			out.Set(name, unknown())
+			out.Set(name, models.Unknown())
 		}
 	}
 	return out

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // form is the set of values that a key takes. In the catalogue it is spelt
@@ -173,9 +175,5 @@ func either(choices []string) string {
 	for i, choice := range choices {
 		quoted[i] = strconv.Quote(choice)
 	}
-	last := len(quoted) - 1
-	if last == 0 {
-		return quoted[0]
-	}
-	return strings.Join(quoted[:last], ", ") + " or " + quoted[last]
+	return text.Either(quoted)
 }

@@ -1,14 +1,10 @@
 package policy
 
 import (
-	"errors"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/google/cel-go/common/types"
-	"github.com/google/cel-go/common/types/ref"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/svcc-dev/svcc/models"
@@ -161,24 +157,4 @@ func dropEmpty(fields map[string]any) {
 		}
 		return value == "" || value == int64(0)
 	})
-}
-
-// allocated is a cluster IP or node port that the cluster will pick. It is known
-// to be present, and to equal nothing that a policy names, such as "None". Any
-// other use fails with no such overload.
-type allocated struct{}
-
-func (allocated) Equal(other ref.Val) ref.Val {
-	_, same := other.(allocated)
-	return types.Bool(same)
-}
-
-func (allocated) Type() ref.Type { return types.NewOpaqueType("allocated") }
-
-func (a allocated) Value() any { return a }
-
-func (allocated) ConvertToType(ref.Type) ref.Val { return types.NewUnknown(0, nil) }
-
-func (allocated) ConvertToNative(reflect.Type) (any, error) {
-	return nil, errors.New("no such overload")
 }

@@ -33,7 +33,7 @@ func (p *policy) judge(r *request) []models.Finding {
 				Rule: p.id(), Severity: models.Error,
 				Message: fmt.Sprintf("the binding %q finds no %s to take params from, so the object is denied", b.source.Name(), p.paramKind.Kind),
 				Help:    "give the file with the params to --policy as well, or set parameterNotFoundAction to Allow",
-				Related: relatedAt(b.source, models.PathOf("spec", "paramRef"), "the params are named here"),
+				Related: models.RelatedAt(b.source, models.PathOf("spec", "paramRef"), "the params are named here"),
 			}.At(r.object, nil))
 		}
 		for _, param := range params {
@@ -114,7 +114,7 @@ func (t *trial) violation(v validation, s *scope) models.Finding {
 		Rule: t.id(), Severity: t.binding.severity,
 		Message: cmp.Or(message, v.message, "failed expression: "+v.text),
 		Help:    "change the object so that it meets the policy " + t.source.Name(),
-		Related: relatedAt(t.source, v.path, "%s", note),
+		Related: models.RelatedAt(t.source, v.path, note),
 	}
 	return finding.At(t.request.object, t.locate(v.expression))
 }
@@ -129,7 +129,7 @@ func (t *trial) failure(e *expression, err error) []models.Finding {
 		Rule: t.id(), Severity: t.binding.severity,
 		Message: fmt.Sprintf("the policy cannot be evaluated, which counts as a violation under failurePolicy Fail: %s", problem),
 		Help:    "correct the expression, or the value that it trips on",
-		Related: relatedAt(t.source, e.path, "the expression that cannot be evaluated"),
+		Related: models.RelatedAt(t.source, e.path, "the expression that cannot be evaluated"),
 	}
 	if strings.Contains(problem, "cost limit") {
 		finding.Help = "simplify the expression, or the object; the API server has the same limit"

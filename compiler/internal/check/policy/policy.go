@@ -3,7 +3,6 @@
 package policy
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -79,7 +78,7 @@ func Load(objects []*models.Object) (*Set, []models.Finding) {
 		case byName[object.Name()] != nil:
 			if first := byName[object.Name()].source; !first.Root.Get("spec").Equal(object.Root.Get("spec")) {
 				l.refuse(models.PathOf("metadata", "name"), "remove or rename one of the two", "the policy %q is defined twice", object.Name())
-				findings[len(findings)-1].Related = relatedAt(first, models.PathOf("metadata", "name"), "first defined here")
+				findings[len(findings)-1].Related = models.RelatedAt(first, models.PathOf("metadata", "name"), "first defined here")
 			}
 		default:
 			p := l.policy()
@@ -166,7 +165,3 @@ func isPolicyKind(object *models.Object) bool {
 }
 
 func (p *policy) id() string { return "policy/" + p.source.Name() }
-
-func relatedAt(object *models.Object, path models.Path, format string, args ...any) []models.Related {
-	return []models.Related{{Message: fmt.Sprintf(format, args...), Site: models.Site{Object: object, Path: path}}}
-}

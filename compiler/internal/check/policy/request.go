@@ -2,10 +2,7 @@ package policy
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
-
-	"github.com/google/cel-go/common/types"
 
 	"github.com/svcc-dev/svcc/models"
 )
@@ -66,42 +63,4 @@ func (r *request) namespaceValue(name any) map[string]any {
 	}
 	namespace["spec"], namespace["status"] = map[string]any{"finalizers": []any{"kubernetes"}}, map[string]any{"phase": "Active"}
 	return namespace
-}
-
-// unknown is a value that only the cluster knows. CEL carries it through to an
-// unknown result, unless the rest of the expression settles the matter.
-func unknown() any { return types.NewUnknown(0, nil) }
-
-// native converts a value for CEL. Like the API server, it drops null fields.
-func native(v *models.Value) any {
-	switch v.Kind {
-	case models.KindString:
-		return v.Text
-	case models.KindBool:
-		return v.IsTrue()
-	case models.KindInt, models.KindFloat:
-		if n, fits := v.Int64(); fits {
-			return n
-		}
-		number, _ := strconv.ParseFloat(v.Text, 64)
-		return number
-	case models.KindList:
-		items := make([]any, len(v.Items))
-		for i, item := range v.Items {
-			items[i] = native(item)
-		}
-		return items
-	case models.KindMap:
-		fields := make(map[string]any, len(v.Fields))
-		for _, field := range v.Fields {
-			if field.Value.IsSet() {
-				fields[field.Key] = native(field.Value)
-			}
-		}
-		return fields
-	case models.KindUnknown:
-		return unknown()
-	default:
-		return nil
-	}
 }

@@ -29,7 +29,7 @@ func (a addressAt) path() models.Path {
 
 func (c *cluster) checkDuplicateEndpoints(slice *member) {
 	endpoints := slice.Root.Get("endpoints").Elements()
-	group := sliceGroup{slice.Source, slice.namespace, slice.Root.Get("metadata", "labels", serviceNameLabel).Str(), slice.Root.Get("ports").JSON()}
+	group := sliceGroup{slice.Source, slice.namespace, slice.Label(models.ServiceNameLabel), slice.Root.Get("ports").JSON()}
 	seen := c.addresses[group]
 	if alone := group.service == "" || slice.Partial || slice.mayNotExist(); seen == nil || alone {
 		seen = make(map[endpointKey]addressAt, len(endpoints))
@@ -66,7 +66,7 @@ func (c *cluster) checkDuplicateEndpoints(slice *member) {
 // isProxied reports whether kube-proxy surely serves the Service. DNS, which
 // serves a headless one, reads slices more generously.
 func (c *cluster) isProxied(service *member) bool {
-	return !service.isHeadless() && !isOpen(service.spec("clusterIP"), models.KindString) && !service.isExternalName() && !c.isPatched(service)
+	return !models.IsHeadless(service.spec()) && !isOpen(service.spec("clusterIP"), models.KindString) && !service.isExternalName() && !c.isPatched(service)
 }
 
 // onlyFamily returns the IP family of a Service that is known to have just that one, or "".
@@ -141,7 +141,7 @@ func (c *cluster) checkHints(slice *member, serviceName string) {
 			continue
 		}
 		help := "set hints.forZones on every ready endpoint; Kubernetes writes hints only for Services with a selector"
-		if slice.Root.Get("metadata", "labels", managedByLabel).Str() == ourManager {
+		if slice.Label(models.ManagedByLabel) == models.ManagedBySvcc {
 			help = "give every ready endpoint a zone, from which svcc writes the hint"
 		}
 		if c.isFirst("wiring/endpoint-without-hint", service) {

@@ -20,7 +20,7 @@ func unservedServices(services, members []*member) index[*member] {
 	served := index[*member]{}
 	for _, m := range members {
 		if m.IsEndpointSlice() {
-			served.add(m.Root.Get("metadata", "labels", serviceNameLabel).Str(), m)
+			served.add(m.Label(models.ServiceNameLabel), m)
 		} else if m.isEndpoints() {
 			served.add(m.name, m)
 		}
@@ -52,9 +52,9 @@ func (c *cluster) checkSliceLink(slice *member, name string) {
 			return
 		}
 		if service.namespace == slice.namespace && (text.Nearest(name, []string{service.name}) != "" || isRenamed(name, service.name)) {
-			finding.Message = fmt.Sprintf("the label %s names %q, which is no Service in view; did you mean %q?", serviceNameLabel, name, service.name)
+			finding.Message = fmt.Sprintf("the label %s names %q, which is no Service in view; did you mean %q?", models.ServiceNameLabel, name, service.name)
 			finding.Help = fmt.Sprintf("set the label to %q; kustomize's namePrefix and nameSuffix do not change it", service.name)
-			c.report(finding, slice, models.PathOf("metadata", "labels", serviceNameLabel))
+			c.report(finding, slice, models.PathOf("metadata", "labels", models.ServiceNameLabel))
 			return
 		}
 	}

@@ -94,11 +94,6 @@ func (m *member) isExternalName() bool {
 	return m.spec("type").Str() == "ExternalName" || isOpen(m.spec("type"), models.KindString)
 }
 
-func (m *member) isHeadless() bool {
-	addresses := m.spec("clusterIPs").Elements()
-	return m.spec("clusterIP").Str() == "None" || len(addresses) > 0 && addresses[0].Str() == "None"
-}
-
 // culprit follows a reference to a Service. It returns that Service if the fault
 // holds for every Service that may be meant, and one of them surely is.
 func (c *cluster) culprit(from *member, namespace, name string, fault func(service *member) bool) *member {

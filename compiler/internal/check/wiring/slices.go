@@ -7,29 +7,18 @@ import (
 	"github.com/svcc-dev/svcc/models/text"
 )
 
-const (
-	serviceNameLabel = "kubernetes.io/service-name"
-	managedByLabel   = "endpointslice.kubernetes.io/managed-by"
-	// ourManager is the managed-by of the slices that svcc makes from endpoints.
-	ourManager = "svcc.dev"
-)
-
 func (c *cluster) checkSlice(slice *member) {
 	labels := slice.Root.Get("metadata", "labels")
-	switch labels.Get(managedByLabel).Str() {
-	case "endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io":
-		return
-	}
-	if slice.isControlled() {
+	if slice.IsManagedByKubernetes() || slice.isControlled() {
 		return
 	}
 	c.checkSlicePortNumbers(slice)
 	c.checkDuplicateEndpoints(slice)
 	if slice.Partial || c.isPatched(slice) || isOpen(labels, models.KindMap) ||
-		isOpen(labels.Get(serviceNameLabel), models.KindString) || isOpen(slice.Root.Get("metadata", "namespace"), models.KindString) {
+		isOpen(labels.Get(models.ServiceNameLabel), models.KindString) || isOpen(slice.Root.Get("metadata", "namespace"), models.KindString) {
 		return
 	}
-	name := labels.Get(serviceNameLabel).Str()
+	name := labels.Get(models.ServiceNameLabel).Str()
 	if name == "" {
 		c.reportUnlinkedSlice(slice, labels)
 		return
@@ -40,7 +29,7 @@ func (c *cluster) checkSlice(slice *member) {
 	c.checkFurtherAddresses(slice, name)
 	c.checkHints(slice, name)
 	// Lowering has already judged an endpoints block against its Service's selector.
-	if labels.Get(managedByLabel).Str() != ourManager && !slice.mayNotExist() {
+	if labels.Get(models.ManagedByLabel).Str() != models.ManagedBySvcc && !slice.mayNotExist() {
 		c.checkBesideSelector(slice, name)
 	}
 }
@@ -55,7 +44,7 @@ func (c *cluster) checkBesideSelector(slice *member, name string) {
 			Message: fmt.Sprintf("selector %s stands beside the hand-written %s, so traffic is shared with any pods that match",
 				readLabels(service.spec("selector")), slice.Ref()),
 			Help:    "remove the selector or the slice; kustomize adds a selector through commonLabels and includeSelectors",
-			Related: related(slice, models.PathOf("metadata", "labels", serviceNameLabel), "%s is tied to it here", slice.Ref()),
+			Related: related(slice, models.PathOf("metadata", "labels", models.ServiceNameLabel), "%s is tied to it here", slice.Ref()),
 		}, service, models.PathOf("spec", "selector"))
 	}
 }
@@ -65,16 +54,16 @@ func (c *cluster) reportUnlinkedSlice(slice *member, labels *models.Value) {
 	if labels.Get("multicluster.kubernetes.io/service-name").IsSet() {
 		return
 	}
-	help := fmt.Sprintf("set the label %s to the name of the Service", serviceNameLabel)
+	help := fmt.Sprintf("set the label %s to the name of the Service", models.ServiceNameLabel)
 	for _, label := range labels.Entries() {
-		if label.Key != serviceNameLabel && text.Nearest(label.Key, []string{serviceNameLabel}) != "" {
-			help = fmt.Sprintf("rename the label %q to %s", label.Key, serviceNameLabel)
+		if label.Key != models.ServiceNameLabel && text.Nearest(label.Key, []string{models.ServiceNameLabel}) != "" {
+			help = fmt.Sprintf("rename the label %q to %s", label.Key, models.ServiceNameLabel)
 		}
 	}
 	c.report(models.Finding{
 		Rule: "wiring/slice-without-service", Severity: models.Warning, Help: help,
-		Message: fmt.Sprintf("the label %s names no Service, so the slice serves nothing", serviceNameLabel),
-	}, slice, models.PathOf("metadata", "labels", serviceNameLabel))
+		Message: fmt.Sprintf("the label %s names no Service, so the slice serves nothing", models.ServiceNameLabel),
+	}, slice, models.PathOf("metadata", "labels", models.ServiceNameLabel))
 }
 
 func (c *cluster) checkSlicePortNumbers(slice *member) {

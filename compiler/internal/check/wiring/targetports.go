@@ -87,7 +87,7 @@ func (c *cluster) checkTargetPorts(service *member, selected *selection, whole b
 			}
 			c.checkDatagramTarget(service, selected, target, targets, path)
 		}
-		if lookForStrays && (target.name != "" || target.number != 0 && !service.isHeadless()) {
+		if lookForStrays && (target.name != "" || target.number != 0 && !models.IsHeadless(service.spec())) {
 			if found := selected.stray(service, target, targets); found.pod != nil {
 				c.reportStray(service, found, target)
 				lookForStrays = false
@@ -101,7 +101,7 @@ func (c *cluster) checkTargetPorts(service *member, selected *selection, whole b
 func (c *cluster) checkDatagramTarget(service *member, selected *selection, target port, targets []port, path models.Path) {
 	datagram := port{number: target.number, protocol: "UDP"}
 	declarer := selected.declarers[datagram]
-	if target.number == 0 || declarer == nil || service.Root.At(path).Get("protocol").IsSet() || service.isHeadless() || slices.Contains(targets, datagram) {
+	if target.number == 0 || declarer == nil || service.Root.At(path).Get("protocol").IsSet() || models.IsHeadless(service.spec()) || slices.Contains(targets, datagram) {
 		return
 	}
 	c.report(models.Finding{

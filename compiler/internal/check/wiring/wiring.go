@@ -134,5 +134,5 @@ func (c *cluster) report(finding models.Finding, m *member, path models.Path) {
 }
 
 func related(m *member, path models.Path, format string, args ...any) []models.Related {
-	return []models.Related{{Message: fmt.Sprintf(format, args...), Site: models.Site{Object: m.Object, Path: path}}}
+	return models.RelatedAt(m.Object, path, fmt.Sprintf(format, args...))
 }
