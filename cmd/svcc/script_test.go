@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
@@ -52,19 +53,25 @@ func TestScenarios(t *testing.T) {
 
 // resave rewrites files as other systems save them: resave utf-16 main.k.
 func resave(ts *testscript.TestScript, negated bool, args []string) {
-	forms := map[string]func(string) (string, error){
-		"bom":    unicode.UTF8BOM.NewEncoder().String,
-		"utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
-		"latin1": charmap.ISO8859_1.NewEncoder().String,
-		"cr":     func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r"), nil },
-		"no-eol": func(s string) (string, error) { return strings.TrimRight(s, "\r\n"), nil },
+	encoder := func(e encoding.Encoding) func(string) string {
+		return func(s string) string {
+			encoded, err := e.NewEncoder().String(s)
+			ts.Check(err)
+			return encoded
+		}
+	}
+	forms := map[string]func(string) string{
+		"bom":    encoder(unicode.UTF8BOM),
+		"utf-16": encoder(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+		"latin1": encoder(charmap.ISO8859_1),
+		"cr":     strings.NewReplacer("\n", "\r").Replace,
+		"no-eol": func(s string) string { return strings.TrimRight(s, "\r\n") },
 	}
 	if negated || len(args) < 2 || forms[args[0]] == nil {
 		ts.Fatalf("usage: resave FORM FILE...")
 	}
 	for _, file := range args[1:] {
-		saved, err := forms[args[0]](ts.ReadFile(file))
-		ts.Check(err)
+		saved := forms[args[0]](ts.ReadFile(file))
 		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(saved), 0o666))
 	}
 }
