@@ -99,9 +99,9 @@ func quote(s string) string {
 
 // blockString writes text of several lines as those lines, unless an editor
 // that trims lines would change it or it needs escapes. KCL itself drops a
-// newline at the start.
+// newline at the start, and the indent of the first line from every line.
 func blockString(s string) (string, bool) {
-	if !strings.Contains(strings.TrimRight(s, "\n"), "\n") || strings.HasPrefix(s, "\n") || strings.Contains(s, " \n") ||
+	if !strings.Contains(strings.TrimRight(s, "\n"), "\n") || strings.TrimLeft(s, " \n") != s || strings.Contains(s, " \n") ||
 		strings.Contains(s, `\`) || strings.Contains(s, `"""`) || strings.HasSuffix(s, `"`) ||
 		strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && needsEscape(r) }) {
 		return "", false

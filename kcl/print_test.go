@@ -77,6 +77,7 @@ func FuzzPrinter(f *testing.F) {
 	f.Add("a.b", `say "${WHO}"`, "plain")
 	f.Add("$if", "a\\${B}\n\\", "#\r\"\"\"")
 	f.Add("_type", "one\ntwo\n", "import x\n\n  indented")
+	f.Add("a", "  one\n  two", "")
 	f.Add("${", "é\x00${x}\"'", "\\")
 	pool := testPool(f, PoolOptions{Workers: 1})
 	f.Fuzz(func(t *testing.T, key, value, comment string) {
@@ -96,6 +97,27 @@ func TestPrintedStringsEvaluateToThemselves(t *testing.T) {
 		}
 		expectSameObjects(t, pool, objects)
 	}
+}
+
+// Every short text over the characters that decide how a string is quoted.
+func TestShortStringsEvaluateToThemselves(t *testing.T) {
+	texts := []string{""}
+	for i := 0; len(texts[i]) < 4; i++ {
+		for _, r := range "a \n\"'\\${" {
+			texts = append(texts, texts[i]+string(r))
+		}
+	}
+	var objects []*models.Object
+	for chunk := range slices.Chunk(texts, 50) {
+		object := objectsOfJSON(t, `{"apiVersion": "a.io/v1", "kind": "Thing", "metadata": {"name": "a"}}`)[0]
+		list := models.List()
+		for _, text := range chunk {
+			list.Items = append(list.Items, models.String(text))
+		}
+		object.Root.Set("texts", list)
+		objects = append(objects, object)
+	}
+	expectSameObjects(t, testPool(t, PoolOptions{}), objects)
 }
 
 func variable(name, typ string, fallback *models.Value, conversion models.Conversion) *models.Value {
@@ -145,7 +167,7 @@ func TestPrintedCodeIsFormatted(t *testing.T) {
 	web.Get("metadata", "labels").Set("on", variable("on", "bool", models.Null(), models.AsString))
 	web.Get("spec").Set("externalIPs", variable("ips", "list(string)", models.List(models.String("10.0.0.1")), models.AsStrings))
 	web.Get("spec", "ports").Items[0].Set("targetPort", variable("target", "string", models.String("http"), models.AsIntOrString))
-	programs := [][]*models.Object{objects, objects[:1], objects[2:]}
+	programs := [][]*models.Object{objects, objects[:1], objects[2:], objectsHolding(t, "a", "  one\n  two", "")}
 	for range 200 {
 		programs = append(programs, objectsHolding(t, awkwardText(random), awkwardText(random), awkwardText(random)))
 	}
