@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/svcc-dev/svcc/kcl"
 	"github.com/svcc-dev/svcc/models"
@@ -62,7 +61,8 @@ func Import(ctx context.Context, options ImportOptions) (_ *ImportResult, err er
 	if err != nil {
 		return nil, err
 	}
-	job.noteWhatIsLeft()
+	job.noteSkippedKinds()
+	job.noteTracesOfCluster()
 	result, err := r.settle(ctx, units)
 	if err != nil {
 		return nil, err
@@ -162,28 +162,5 @@ func (input *importInput) load(portable bool) {
 		}
 		input.skipped["other kinds"]++
 		input.otherKinds[object.Kind()]++
-	}
-}
-
-// noteWhatIsLeft says which kinds were skipped, and what was kept that is rarely wanted.
-func (job *importJob) noteWhatIsLeft() {
-	counts, hasRecord := map[string]int{}, false
-	for _, input := range job.inputs {
-		for kind, count := range input.otherKinds {
-			counts[kind] += count
-		}
-		hasRecord = hasRecord || !input.refused && slices.ContainsFunc(input.objects, func(object *models.Object) bool {
-			return object.Root.Get("metadata", "annotations", lastApplied) != nil
-		})
-	}
-	var kinds []string
-	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		kinds = append(kinds, fmt.Sprintf("%s (%d)", kind, counts[kind]))
-	}
-	if len(kinds) > 0 {
-		job.note("other kinds are skipped: " + strings.Join(kinds, ", "))
-	}
-	if hasRecord {
-		job.note("the annotation " + lastApplied + " is kept; --portable drops it")
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
 func isImported(object *models.Object) bool {
 	switch object.Group() {
 	case "servicediscovery.aws.crossplane.io", "servicediscovery.aws.upbound.io", "servicediscovery.aws.m.upbound.io":
@@ -23,15 +21,15 @@ func authoredPart(object *models.Object, portable bool) *models.Object {
 	authored := *object
 	authored.Targets = nil
 	authored.Root = without(object.Root, "status")
-	metadata := without(object.Root.Get("metadata"), "creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp",
-		"generation", "managedFields", "resourceVersion", "selfLink", "uid")
+	metadata := without(object.Root.Get("metadata"), models.ServerSetMetadata()...)
 	authored.Root.Set("metadata", metadata)
 	if !portable {
 		return &authored
 	}
 	if annotations := metadata.Get("annotations"); len(annotations.Entries()) > 0 {
 		// Tools and controllers write these, about the object in one cluster.
-		annotations = without(annotations, lastApplied, "cloud.google.com/neg-status", "endpoints.kubernetes.io/last-change-trigger-time")
+		annotations = without(annotations, models.LastAppliedAnnotation,
+			"cloud.google.com/neg-status", "endpoints.kubernetes.io/last-change-trigger-time")
 		if metadata.Set("annotations", annotations); len(annotations.Fields) == 0 {
 			metadata.Delete("annotations")
 		}

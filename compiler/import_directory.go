@@ -87,7 +87,7 @@ func (job *importJob) nameOutputs(dir string) {
 // outputStem is the input's path without its extension, and without what would
 // make KCL or a build pass over it.
 func (job *importJob) outputStem(input *importInput) (stem, extension string) {
-	if !filepath.IsAbs(input.source.File) || !within(job.root, input.source.File) {
+	if !filepath.IsAbs(input.source.File) || !isRegular(input.source.File) || !within(job.root, input.source.File) {
 		return "main", ""
 	}
 	names := strings.Split(slashFrom(job.root, input.source.File), "/")

@@ -61,7 +61,11 @@ func allow(ruleset int, path string, rights uint64) error {
 	if err := unix.Fstat(fd, &info); err != nil {
 		return err
 	}
-	if info.Mode&unix.S_IFMT != unix.S_IFDIR {
+	switch info.Mode & unix.S_IFMT {
+	case unix.S_IFDIR:
+	case unix.S_IFIFO, unix.S_IFSOCK:
+		return nil // An argument such as <(kubectl get ...), for which the kernel takes no rule.
+	default:
 		rights &= landlock.AccessFSReadFile
 	}
 	if rights == 0 {

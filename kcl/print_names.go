@@ -76,10 +76,13 @@ func (p *Printer) take(wanted string) string {
 	return name
 }
 
-// wordsOf spells a name, or the fixed part of one that has variables in it.
+// wordsOf spells a name, the default of a variable, or the fixed part of a template.
 func wordsOf(name *models.Value) string {
 	if name == nil || name.Open == nil {
 		return snakeCase(name.Str())
+	}
+	if variable := name.Open.Variable; variable != nil {
+		return snakeCase(variable.Default.Str())
 	}
 	var fixed strings.Builder
 	for _, part := range name.Open.Parts {

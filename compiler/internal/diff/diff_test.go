@@ -83,7 +83,7 @@ func TestFieldChanges(t *testing.T) {
 	}
 }
 
-// Each side lists where one Service is defined, as DIR/FILE or DIR/FILE@CLUSTER.
+// Each side lists where one Service is defined, as DIR/FILE[#VERSION][@CLUSTER]. A package has no FILE.
 func TestPairing(t *testing.T) {
 	for name, c := range map[string]struct{ olds, news, want string }{
 		"moved":                        {"a/x", "b/y", "a/x=b/y"},
@@ -92,6 +92,11 @@ func TestPairing(t *testing.T) {
 		"never across environments":    {"e/dev/x e/prod/x", "e/dev/x e/qa/x", "e/dev/x=e/dev/x =e/qa/x e/prod/x="},
 		"a file for each environment":  {"./dev ./prod", "./prod", "./prod=./prod ./dev="},
 		"packages and their output":    {"a/x a/b/x", "a/ a/b/", "a/x=a/ a/b/x=a/b/"},
+		"copies become one package":    {"a/x a/y", "a/", "a/x=a/"},
+		"a package beside its file":    {"a/x", "a/x a/", "a/x=a/x a/x=a/"},
+		"the imported file goes":       {"a/x a/", "a/", "a/=a/"},
+		"versions become one package":  {"a/x#1 a/y#2", "a/#2 a/#3", "a/y#2=a/#2 a/x#1=a/#3"},
+		"a version is left out":        {"a/x#1 a/y#2", "a/#2", "a/y#2=a/#2 a/x#1="},
 		"twice in one file":            {"a/x a/x", "a/x", "a/x=a/x a/x="},
 		"clusters beat paths":          {"a/x@1 b/x@2", "b/x@1 a/x@2", "a/x@1=b/x@1 b/x@2=a/x@2"},
 		"never across clusters":        {"a/x@1 b/x@2", "a/x@1 c/x@3", "a/x@1=a/x@1 =c/x@3 b/x@2="},
@@ -103,8 +108,9 @@ func TestPairing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			side := func(places string) (entries []*Entry) {
 				for _, place := range strings.Fields(places) {
-					entry := entryOf(t, service(""))
 					file, cluster, _ := strings.Cut(place, "@")
+					file, version, _ := strings.Cut(file, "#")
+					entry := entryOf(t, service("externalName: v"+version))
 					dir, base := path.Split(file)
 					entry.Dir, entry.File, entry.Source.Cluster, entry.Label = path.Clean(dir), base, cluster, place
 					entries = append(entries, entry)

@@ -229,9 +229,5 @@ func clip(s string, start, width int) string {
 
 // oneLine keeps users' text from acting on a terminal or a CI runner.
 func oneLine(s string) string {
-	s = text.Printable(strings.ToValidUTF8(s, "\ufffd"))
-	for _, active := range [][2]string{{"\n", `\n`}, {"##[", `#\x23[`}, {"##vso[", `#\x23vso[`}} {
-		s = strings.ReplaceAll(s, active[0], active[1])
-	}
-	return s
+	return strings.ReplaceAll(text.Printable(s), "\n", `\n`)
 }

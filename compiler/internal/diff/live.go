@@ -8,8 +8,6 @@ import (
 	"github.com/svcc-dev/svcc/models"
 )
 
-const lastAppliedAnnotation = "kubectl.kubernetes.io/last-applied-configuration"
-
 // IsLive reports whether an object was dumped from a cluster.
 func IsLive(object *models.Object) bool {
 	metadata, spec := object.Root.Get("metadata"), object.Root.Get("spec")
@@ -23,8 +21,8 @@ func IsLive(object *models.Object) bool {
 	return object.IsService() && (hasAddress || isFilledIn)
 }
 
-// isBuiltIn reports whether only Kubernetes itself writes the object.
-func isBuiltIn(object *models.Object) bool {
+// IsBuiltIn reports whether only Kubernetes itself writes the object.
+func IsBuiltIn(object *models.Object) bool {
 	labels, name := object.Root.Get("metadata", "labels"), object.Name()
 	isAPIServer := name == "kubernetes" && identityOf(object).namespace == "default"
 	switch object.APIVersion() + "/" + object.Kind() {
@@ -55,7 +53,7 @@ func isControllerMade(object *models.Object) bool {
 
 // lastApplied returns the manifest that kubectl recorded in an object, or nil.
 func lastApplied(object *models.Object) *models.Value {
-	documents, err := models.ParseGeneratedJSON([]byte(object.Root.Get("metadata", "annotations", lastAppliedAnnotation).Str()))
+	documents, err := models.ParseGeneratedJSON([]byte(object.Root.Get("metadata", "annotations", models.LastAppliedAnnotation).Str()))
 	if err != nil || len(documents) != 1 {
 		return nil
 	}
@@ -67,13 +65,10 @@ func lastApplied(object *models.Object) *models.Value {
 func dropUnauthored(root *models.Value, live bool) {
 	root.Delete("status")
 	metadata := root.Get("metadata")
-	for _, key := range []string{
-		"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
-		"deletionGracePeriodSeconds", "managedFields", "selfLink",
-	} {
+	for _, key := range append(models.ServerSetMetadata(), "name", "namespace") {
 		metadata.Delete(key)
 	}
-	metadata.Get("annotations").Delete(lastAppliedAnnotation)
+	metadata.Get("annotations").Delete(models.LastAppliedAnnotation)
 	if live {
 		metadata.Delete("generateName")
 	}

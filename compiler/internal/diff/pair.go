@@ -47,7 +47,7 @@ func Match(olds, news []*Entry) Pairing {
 	for side, entries := range (candidates{olds, news}) {
 		isDump := slices.ContainsFunc(entries, func(e *Entry) bool { return IsLive(e.Object) })
 		for _, entry := range entries {
-			if isDump && isBuiltIn(entry.Object) {
+			if isDump && IsBuiltIn(entry.Object) {
 				pairing.ClusterMade++
 				continue
 			}
@@ -56,6 +56,7 @@ func Match(olds, news []*Entry) Pairing {
 	}
 	for _, namesakes := range partition(sides, func(e *Entry) identity { return identityOf(e.Object) }) {
 		m.byCluster(namesakes)
+		m.acrossForms(namesakes)
 		if note := m.ambiguity(namesakes); note != "" {
 			pairing.Notes = append(pairing.Notes, note)
 		}
@@ -131,6 +132,32 @@ func (m matcher) byPath(group candidates, depth int) {
 	for i := range min(len(olds), len(news)) {
 		if m.mayShareCluster(olds[i], news[i]) {
 			m.partner[olds[i]], m.partner[news[i]] = news[i], olds[i]
+		}
+	}
+}
+
+// acrossForms pairs the files of a directory with the package that was made of
+// them, where names of files cannot. A package holds identical copies once, so
+// several may have the same partner.
+func (m matcher) acrossForms(namesakes candidates) {
+	if len(namesakes[0])+len(namesakes[1]) <= 2 {
+		return
+	}
+	isOtherForm := func(before, after *Entry) bool {
+		return (before.File == "") != (after.File == "") && before.Name() != "" && m.mayShareCluster(before, after)
+	}
+	isPaired := func(e *Entry) bool { return m.partner[e] != nil }
+	for _, group := range partition(namesakes, func(e *Entry) string { return e.Dir }) {
+		for _, before := range group[0] {
+			for _, after := range group[1] {
+				if isOtherForm(before, after) && before.Root.Equal(after.Root) {
+					m.partner[before], m.partner[after] = cmp.Or(m.partner[before], after), cmp.Or(m.partner[after], before)
+				}
+			}
+		}
+		olds, news := slices.DeleteFunc(group[0], isPaired), slices.DeleteFunc(group[1], isPaired)
+		if len(olds) == 1 && len(news) == 1 && isOtherForm(olds[0], news[0]) {
+			m.partner[olds[0]], m.partner[news[0]] = news[0], olds[0]
 		}
 	}
 }
