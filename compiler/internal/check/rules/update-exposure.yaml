@@ -17,15 +17,38 @@ rules:
   bad: {}
   good: *internal
   checks:
+  # An annotation that only some controllers read still shows that it was meant to be internal.
   - field: metadata.annotations[*]
-    when: isReachSwitch(key) && reach(oldObject) == 'internal' && key == reachAnnotation(object)
-    require: &stays-internal "!(reach(object) in ['public', 'depends on the controller'])"
+    when: isReachSwitch(key) && key == reachAnnotation(object)
+    require: &stays-internal >-
+      reach(oldObject) == 'internal' ? !(reach(object) in ['public', 'depends on the controller']) :
+      reach(oldObject) != 'depends on the controller' || reachAnnotation(oldObject) == '' || reach(object) != 'public'
     message: >-
       the load balancer was internal, and with ${key} set to ${quote(self)} it
       ${reach(object) == 'public' ? 'becomes public' : 'is public under some controllers'}
-  - when: reach(oldObject) == 'internal' && reachAnnotation(object) == ''
+  - when: reachAnnotation(object) == ''
     require: *stays-internal
     at: metadata.annotations
     message: >-
       the load balancer was internal, and now
       ${reach(object) == 'public' ? 'becomes public' : 'is public under some controllers'}
+
+- id: update/source-ranges-dropped
+  severity: warning
+  summary: A public load balancer that admits only some addresses goes on doing so.
+  details: With no source ranges, anyone on the internet can connect.
+  remedy: Keep loadBalancerSourceRanges or, if the load balancer is meant to be open to all, waive this rule.
+  before: &limited {spec: {loadBalancerSourceRanges: [203.0.113.0/24]}}
+  bad: {}
+  good: *limited
+  checks:
+  - field: spec
+    when: >-
+      oldSpec.type == 'LoadBalancer' && has(oldSpec.loadBalancerSourceRanges) && reach(object) == 'public' &&
+      !oldSpec.loadBalancerSourceRanges.exists(r, r.trim().endsWith('/0'))
+    require: >-
+      has(self.loadBalancerSourceRanges) ? !self.loadBalancerSourceRanges.exists(r, r.trim().endsWith('/0')) :
+      object.metadata.?annotations.orValue({}).exists(k, k.endsWith('source-ranges') || k.endsWith('allowed-ip-ranges') ||
+      k.endsWith('allowed-service-tags') || k.endsWith('security-groups') || k.endsWith('prefix-lists'))
+    at: loadBalancerSourceRanges
+    message: the load balancer admitted only ${oldSpec.loadBalancerSourceRanges.join(', ')}, and now admits any address
