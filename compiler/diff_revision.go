@@ -51,8 +51,8 @@ func diffAgainstRevision(ctx context.Context, options DiffOptions) (*DiffResult,
 		return nil, fmt.Errorf("at %s: %s", s.revision, strings.ReplaceAll(err.Error(), s.copy, s.top))
 	}
 	defer before.close()
-	// A path that is new or deleted is no mistake, but one that never held anything is.
-	if !after.AllowEmpty && isEmpty(after.units) && (len(after.Paths) > 0 || isEmpty(before.units)) {
+	// A path that is new, deleted or emptied is no mistake, but one that never held anything is.
+	if !after.AllowEmpty && isEmpty(after.units) && isEmpty(before.units) {
 		after.Paths = options.Paths
 		return nil, after.nothingFound("compare", "Kubernetes objects", after.units)
 	}

@@ -38,13 +38,24 @@ func loadSide(ctx context.Context, options Options) (*side, error) {
 	units, err := r.allUnits()
 	if err == nil {
 		units = slices.Concat(r.givenUnits(), r.textUnits(), units)
-		err = r.eachUnit(ctx, units, r.load)
+		err = r.eachUnit(ctx, units, r.load, r.applyVariables)
 	}
 	if err != nil {
 		r.close()
 		return nil, err
 	}
 	return &side{run: r, units: units, top: r.root}, nil
+}
+
+// applyVariables gives Terraform's variables their -D values or defaults, as
+// the options of imported KCL get them. A changed default is then a change.
+func (r *run) applyVariables(_ context.Context, u *unit) error {
+	for _, object := range u.objects {
+		if unknowns := unknownsIn(object.Root, nil); len(unknowns) > 0 {
+			object.Root = argumentsFor(unknowns, r.Args).applied(object.Root)
+		}
+	}
+	return nil
 }
 
 // isIncomplete reports whether a finding means that objects may be missing.

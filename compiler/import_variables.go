@@ -33,19 +33,6 @@ func (input *importInput) refuseComputed(object *models.Object) {
 	}
 }
 
-func unknownsIn(value *models.Value, found []*models.Value) []*models.Value {
-	if value.Is(models.KindUnknown) {
-		return append(found, value)
-	}
-	for _, item := range value.Elements() {
-		found = unknownsIn(item, found)
-	}
-	for _, field := range value.Entries() {
-		found = unknownsIn(field.Value, found)
-	}
-	return found
-}
-
 func isCarried(value *models.Value) bool {
 	switch open := value.Open; {
 	case open == nil:
@@ -56,9 +43,6 @@ func isCarried(value *models.Value) bool {
 		return !slices.ContainsFunc(open.Parts, func(part *models.Value) bool { return !isCarried(part) })
 	}
 }
-
-// arguments are values for variables, by name.
-type arguments map[string]*models.Value
 
 // trials returns the arguments to prove a package with: a placeholder for every
 // parameter, and then for only those that have no default.
@@ -96,48 +80,4 @@ func placeholder(parameter kcl.Parameter, index int) *models.Value {
 		return &models.Value{Kind: kind}
 	}
 	return digits.Converted(models.AsInt)
-}
-
-// applied returns what Terraform makes of a value, given the arguments. It is
-// nil for a variable that is null.
-func (a arguments) applied(value *models.Value) *models.Value {
-	if open := value.Open; open != nil {
-		result := a.evaluate(open)
-		if !result.IsSet() {
-			return nil
-		}
-		if open.Conversion == models.AsBool && result.Is(models.KindString) {
-			result = models.Bool(result.Text == "true") // a placeholder is neither word
-		}
-		return result.Converted(open.Conversion)
-	}
-	if len(value.Items)+len(value.Fields) == 0 {
-		return value
-	}
-	result := &models.Value{Kind: value.Kind}
-	for _, item := range value.Items {
-		if item = a.applied(item); item != nil {
-			result.Items = append(result.Items, item)
-		}
-	}
-	for _, field := range value.Fields {
-		if field.Value = a.applied(field.Value); field.Value != nil {
-			result.Fields = append(result.Fields, field)
-		}
-	}
-	return result
-}
-
-func (a arguments) evaluate(open *models.Open) *models.Value {
-	if open.Variable != nil {
-		if given := a[open.Variable.Name]; given != nil {
-			return given
-		}
-		return open.Variable.Default
-	}
-	var joined strings.Builder
-	for _, part := range open.Parts {
-		joined.WriteString(a.applied(part).Converted(models.AsString).Str())
-	}
-	return models.String(joined.String())
 }
