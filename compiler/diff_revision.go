@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/git"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/tempdir"
 )
@@ -89,13 +90,13 @@ func (s *snapshot) locate(path string) (_ string, inside bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.realDir, path)
 	}
-	if path = filepath.Clean(path); !within(s.top, path) {
+	if path = filepath.Clean(path); !fspath.Within(s.top, path) {
 		path = project.Resolve(path)
 	}
-	if !within(s.top, path) {
+	if !fspath.Within(s.top, path) {
 		return path, false
 	}
-	return filepath.Join(s.copy, slashFrom(s.top, path)), true
+	return filepath.Join(s.copy, fspath.Relative(s.top, path)), true
 }
 
 func (s *snapshot) inWorkTree(path string) string {

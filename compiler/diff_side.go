@@ -9,6 +9,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/diff"
 	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -77,9 +78,9 @@ func (s *side) entries() []*diff.Entry {
 	for _, u := range s.units {
 		dir, file := ".", ""
 		if u.pkg != nil {
-			dir = slashFrom(s.top, filepath.Join(u.pkg.Dir, u.pkg.Stem))
+			dir = fspath.Relative(s.top, filepath.Join(u.pkg.Dir, u.pkg.Stem))
 		} else if filepath.IsAbs(u.source.File) {
-			dir, file = slashFrom(s.top, filepath.Dir(u.source.File)), filepath.Base(u.source.File)
+			dir, file = fspath.Relative(s.top, filepath.Dir(u.source.File)), filepath.Base(u.source.File)
 		}
 		for _, object := range u.objects {
 			entry := &diff.Entry{Object: object, Dir: dir, File: file, Label: s.prefix + u.source.Name}

@@ -11,6 +11,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/emit"
 	"github.com/svcc-dev/svcc/compiler/internal/outdir"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // outputNames returns the base name of every file that a build can write.
@@ -24,7 +25,7 @@ func outputNames() []string {
 
 // outputDirOf returns where in an output directory a package's file goes.
 func (r *run) outputDirOf(u *unit) string {
-	return slashFrom(r.root, filepath.Join(u.pkg.Dir, u.pkg.Stem))
+	return fspath.Relative(r.root, filepath.Join(u.pkg.Dir, u.pkg.Stem))
 }
 
 func (r *run) emitFile(u *unit, format string) {
@@ -82,7 +83,7 @@ func (r *run) directoryRequest(options BuildOptions, units []*unit) (outdir.Requ
 		}
 	}
 
-	searched := slices.DeleteFunc(slices.Clone(r.Paths), func(path string) bool { return !isDirectory(path) })
+	searched := slices.DeleteFunc(slices.Clone(r.Paths), func(path string) bool { return !fspath.IsDir(path) })
 	request.Prunable = func(file string) bool {
 		dir := path.Dir(file)
 		if file == kustomizationFile || file == nameReferencesFile {
@@ -92,7 +93,7 @@ func (r *run) directoryRequest(options BuildOptions, units []*unit) (outdir.Requ
 			return !u.failed
 		}
 		source := filepath.Join(r.root, dir)
-		return options.Shard.holds(dir) && slices.ContainsFunc(searched, func(path string) bool { return within(path, source) })
+		return options.Shard.holds(dir) && slices.ContainsFunc(searched, func(path string) bool { return fspath.Within(path, source) })
 	}
 	request.Index = func(files []string) map[string][]byte {
 		// Once there, it is kept true: a stale list would drop Services or break kustomize.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/svcc-dev/svcc/kcl"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // ImportOptions are the options of [Import].
@@ -117,7 +118,7 @@ func pending(inputs []*importInput) []*importInput {
 // build or a check, which sees the package that the files become part of.
 func (job *importJob) read(ctx context.Context) ([]*unit, error) {
 	for _, path := range job.Paths {
-		if kcl.IsSource(path) && !isDirectory(path) {
+		if kcl.IsSource(path) && !fspath.IsDir(path) {
 			return nil, fmt.Errorf("%w to import in %s, which is KCL already", ErrNothingFound, job.relative(path))
 		}
 	}

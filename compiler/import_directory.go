@@ -17,6 +17,7 @@ import (
 
 	"github.com/svcc-dev/svcc/kcl"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -87,10 +88,10 @@ func (job *importJob) nameOutputs(dir string) {
 // outputStem is the input's path without its extension, and without what would
 // make KCL or a build pass over it.
 func (job *importJob) outputStem(input *importInput) (stem, extension string) {
-	if !filepath.IsAbs(input.source.File) || !isRegular(input.source.File) || !within(job.root, input.source.File) {
+	if !filepath.IsAbs(input.source.File) || !fspath.IsFile(input.source.File) || !fspath.Within(job.root, input.source.File) {
 		return "main", ""
 	}
-	names := strings.Split(slashFrom(job.root, input.source.File), "/")
+	names := strings.Split(fspath.Relative(job.root, input.source.File), "/")
 	last := len(names) - 1
 	for i, name := range names[:last] {
 		names[i] = cmp.Or(strings.TrimLeft(name, "."), "hidden")
@@ -128,7 +129,7 @@ func (d *directoryDraft) draft(ctx context.Context, inputs []*importInput) (*dra
 	}
 	var others [][]byte
 	for _, file := range pkg.Files {
-		if _, isNew := files[file]; !isNew && isRegular(file) {
+		if _, isNew := files[file]; !isNew && fspath.IsFile(file) {
 			source, _ := text.ReadFile(file) // one that cannot be read fails the evaluation below
 			others = append(others, source)
 		}
@@ -196,7 +197,7 @@ func (job *importJob) write(ctx context.Context, dir string) (written []string, 
 	}
 	defer root.Close()
 	err = forEach(ctx, inputs, 2*job.Jobs, func(_ context.Context, _ int, input *importInput) error {
-		if err := writeWhole(root, slashFrom(dir, input.path), input.code, job.force); err != nil {
+		if err := writeWhole(root, fspath.Relative(dir, input.path), input.code, job.force); err != nil {
 			input.refuse(job.notWritten(input, err))
 		}
 		return nil

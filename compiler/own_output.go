@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/svcc-dev/svcc/compiler/internal/outdir"
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 // outputIndex recognises files that a build wrote. Read beside their sources,
@@ -32,10 +33,10 @@ func (x *outputIndex) originOf(file string) (origin string, inView bool) {
 		return "", false
 	}
 	for dir := filepath.Dir(file); ; dir = filepath.Dir(dir) {
-		if ledger := x.ledger(dir); ledger != nil && ledger.Owns(slashFrom(dir, file)) {
-			origin = filepath.Join(ledger.SourceRoot(dir), slashFrom(dir, filepath.Dir(file)))
+		if ledger := x.ledger(dir); ledger != nil && ledger.Owns(fspath.Relative(dir, file)) {
+			origin = filepath.Join(ledger.SourceRoot(dir), fspath.Relative(dir, filepath.Dir(file)))
 			// A stale output counts too: its package is gone, but not its place.
-			covered := slices.ContainsFunc(x.paths, func(path string) bool { return within(path, origin) })
+			covered := slices.ContainsFunc(x.paths, func(path string) bool { return fspath.Within(path, origin) })
 			return origin, x.packages[origin] || covered && len(x.packages) > 0
 		}
 		if filepath.Dir(dir) == dir {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -84,7 +85,7 @@ func newExcerpts(units []*unit) excerpts {
 
 func (e excerpts) line(file string, number int, within *project.Scope) string {
 	lines, known := e[file]
-	if !known && number > 0 && filepath.IsAbs(file) && isRegular(file) && within.Check(file) == nil {
+	if !known && number > 0 && filepath.IsAbs(file) && fspath.IsFile(file) && within.Check(file) == nil {
 		// The finding stands without its excerpt if the file has gone.
 		data, _ := text.ReadFile(file)
 		lines = strings.Split(string(data), "\n")

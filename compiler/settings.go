@@ -16,6 +16,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/config"
 	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -142,7 +143,7 @@ func (r *run) loadPolicies() error {
 	}
 	for _, given := range r.Policies {
 		path := r.absolute(given)
-		if !isDirectory(path) {
+		if !fspath.IsDir(path) {
 			if err := r.checkSettingsFile(path); err != nil {
 				return r.cannot("read policies from", path, err)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/kcl"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -43,7 +44,7 @@ type unit struct {
 // can hold manifests. A directory is both.
 func (r *run) splitPaths() (forKCL, forManifests []string) {
 	for _, path := range r.Paths {
-		isDir := isDirectory(path)
+		isDir := fspath.IsDir(path)
 		if isDir || kcl.IsSource(path) {
 			forKCL = append(forKCL, path)
 		}
@@ -60,7 +61,7 @@ func (r *run) kclUnits() ([]*unit, error) {
 		return nil, errors.New("KCL is not read from standard input; name a file or a directory")
 	}
 	for _, path := range r.Paths {
-		if !kcl.IsSource(path) && !isDirectory(path) {
+		if !kcl.IsSource(path) && !fspath.IsDir(path) {
 			return nil, fmt.Errorf("%w to build in %s, which is not a KCL file; `svcc check` and `svcc import` read manifests",
 				ErrNothingFound, r.relative(path))
 		}

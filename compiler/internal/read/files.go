@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/read/terraform"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 )
 
@@ -102,7 +103,7 @@ func (w *walker) directory(dir, realDir string) error {
 			w.patches.add(path)
 		}
 		wanted, isLink := hasReadableExtension(name), entry.Type()&os.ModeSymlink != 0
-		isDirectoryLink := isLink && isDirectory(path)
+		isDirectoryLink := isLink && fspath.IsDir(path)
 		if entry.IsDir() || isDirectoryLink {
 			wanted = !strings.HasPrefix(name, ".")
 		}
@@ -165,11 +166,6 @@ func (w *walker) addLinks() {
 			w.files = append(w.files, File{Path: link, outside: w.scope.Check(link) != nil})
 		}
 	}
-}
-
-func isDirectory(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func hasReadableExtension(name string) bool {

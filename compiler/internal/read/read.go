@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/svcc-dev/svcc/compiler/internal/read/terraform"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -64,7 +64,7 @@ func (f File) Read(source *models.Source) Result {
 	}
 	if f.outside {
 		// Build tools leave such links to directories, so those are only counted.
-		if isDirectory(f.Path) {
+		if fspath.IsDir(f.Path) {
 			r.skip(skippedOutside)
 		} else {
 			r.report(&fault{rule: ruleUnreadable, message: "the file is not read: " + project.ErrOutside.Error(), help: project.Help})
@@ -185,10 +185,7 @@ func (r *reader) unreadable(err error) {
 		r.report(&fault{rule: ruleLimit, message: fmt.Sprintf("the file is %v", err), help: "split it into smaller files"})
 		return
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err // without the absolute path
-	}
-	r.report(&fault{rule: ruleUnreadable, message: fmt.Sprintf("the file cannot be read: %v", err),
+	r.report(&fault{rule: ruleUnreadable, message: fmt.Sprintf("the file cannot be read: %v", fspath.Reason(err)),
 		help: "check its permissions and, if it is a link, its target; or list it under exclude in svcc.yaml"})
 }
 
