@@ -13,6 +13,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/git"
 	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
+	"github.com/svcc-dev/svcc/models/text"
 	"github.com/svcc-dev/svcc/models/tempdir"
 )
 
@@ -160,10 +161,21 @@ func (s *snapshot) split(options Options) (before, after Options, err error) {
 func (s *snapshot) settingsFile(path string) string {
 	old, inside := s.locate(path)
 	if inside && !exists(old) {
-		// If this fails, reading the settings reports that they are missing.
-		if data, err := os.ReadFile(s.inWorkTree(path)); err == nil && os.MkdirAll(filepath.Dir(old), 0o700) == nil {
-			_ = os.WriteFile(old, data, 0o600)
-		}
+		_ = s.copyIn(s.inWorkTree(path), old) // If this fails, reading the settings reports that they are missing.
 	}
 	return old
+}
+
+// copyIn writes through no link of the revision that leads out of the snapshot.
+func (s *snapshot) copyIn(from, to string) error {
+	data, err := text.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(s.copy)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return writeWhole(root, slashFrom(s.copy, to), data, false)
 }

@@ -233,11 +233,8 @@ func (job *importJob) notWritten(input *importInput, err error) models.Finding {
 	if _, statErr := os.Lstat(input.path); statErr == nil && errors.Is(err, fs.ErrExist) && !job.force {
 		return models.Finding{Rule: ruleImportNotWritten, Message: path + " already exists", Help: "pass --force to replace it, or choose another output directory"}
 	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err) // without the absolute path
-	}
 	return models.Finding{
-		Rule: ruleImportNotWritten, Message: fmt.Sprintf("%s cannot be written: %v", path, err),
+		Rule: ruleImportNotWritten, Message: fmt.Sprintf("%s cannot be written: %v", path, fspath.Reason(err)),
 		Help: "clear the way to it, or choose another output directory; links that lead out of the directory are not followed",
 	}
 }

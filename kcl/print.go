@@ -134,9 +134,10 @@ func (f *filePrinter) node(value *models.Value, typ string) *node {
 				n.children = append(n.children, f.attribute(schema, field))
 			}
 		}
-		// A dump has its keys in alphabetical order, and a reader looks for the name.
-		if i := slices.IndexFunc(n.children, func(child *node) bool { return child.key == "name" }); i > 0 && schema.has("port") {
-			n.children = slices.Concat(n.children[i:i+1], n.children[:i], n.children[i+1:])
+		if schema.has("port") {
+			// A dump has its keys in alphabetical order, and a reader looks for the name and the number.
+			rank := map[string]int{"name": -1, "nodePort": 1, "appProtocol": 1}
+			slices.SortStableFunc(n.children, func(a, b *node) int { return rank[a.key] - rank[b.key] })
 		}
 	default:
 		f.dict(n, value, elementType(typ))

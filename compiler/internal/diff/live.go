@@ -10,6 +10,9 @@ import (
 
 // IsLive reports whether an object was dumped from a cluster.
 func IsLive(object *models.Object) bool {
+	if strings.HasSuffix(object.Source.File, ".k") {
+		return false // An author wrote it, even if by importing a dump.
+	}
 	metadata, spec := object.Root.Get("metadata"), object.Root.Get("spec")
 	if slices.ContainsFunc([]string{"uid", "resourceVersion", "creationTimestamp"}, func(key string) bool { return metadata.Get(key).IsSet() }) {
 		return true

@@ -44,10 +44,10 @@ func Match(olds, news []*Entry) Pairing {
 	var pairing Pairing
 	m := matcher{[2]map[string]bool{{}, {}}, map[*Entry]*Entry{}}
 	var sides candidates
+	hasDump := slices.ContainsFunc(slices.Concat(olds, news), func(e *Entry) bool { return IsLive(e.Object) })
 	for side, entries := range (candidates{olds, news}) {
-		isDump := slices.ContainsFunc(entries, func(e *Entry) bool { return IsLive(e.Object) })
 		for _, entry := range entries {
-			if isDump && IsBuiltIn(entry.Object) {
+			if hasDump && IsBuiltIn(entry.Object) {
 				pairing.ClusterMade++
 				continue
 			}
