@@ -19,16 +19,13 @@ type selection struct {
 	// named lists the named ports in order.
 	named     []port
 	openPorts bool
-	strays    map[strayQuery]stray
+	strays    map[strayQuery]map[port]stray
 }
 
 // stray is a selected pod that does not serve a target, and one that does.
 type stray struct{ pod, server *pod }
 
-type strayQuery struct {
-	unit, targets string
-	target        port
-}
+type strayQuery struct{ unit, targets string }
 
 func newSelection(pods []*pod) *selection {
 	s := &selection{pods: pods, declarers: map[port]*pod{}}
@@ -42,7 +39,7 @@ func newSelection(pods []*pod) *selection {
 		}
 	}
 	if len(pods) > 1 {
-		s.byUnit, s.strays = map[string][]*pod{}, map[strayQuery]stray{}
+		s.byUnit, s.strays = map[string][]*pod{}, map[strayQuery]map[port]stray{}
 		for _, p := range pods {
 			s.byUnit[p.unit] = append(s.byUnit[p.unit], p)
 		}
@@ -78,7 +75,10 @@ func (c *cluster) checkTargetPorts(service *member, selected *selection, whole b
 	for _, value := range service.spec("ports").Elements() {
 		targets = append(targets, targetOf(value))
 	}
-	lookForStrays := whole && len(selected.pods) > 1
+	var strayOf func(port) stray
+	if whole && len(selected.pods) > 1 {
+		strayOf = selected.strayFinder(service, targets)
+	}
 	for i, target := range targets {
 		path := models.PathOf("spec", "ports").Index(i)
 		if selected.declarers[target] == nil && !selected.openPorts {
@@ -87,10 +87,10 @@ func (c *cluster) checkTargetPorts(service *member, selected *selection, whole b
 			}
 			c.checkDatagramTarget(service, selected, target, targets, path)
 		}
-		if lookForStrays && (target.name != "" || target.number != 0 && !models.IsHeadless(service.spec())) {
-			if found := selected.stray(service, target, targets); found.pod != nil {
+		if strayOf != nil && (target.name != "" || target.number != 0 && !models.IsHeadless(service.spec())) {
+			if found := strayOf(target); found.pod != nil {
 				c.reportStray(service, found, target)
-				lookForStrays = false
+				strayOf = nil
 			}
 		}
 	}
@@ -143,19 +143,24 @@ func (c *cluster) reportUndeclared(service *member, selected *selection, target 
 	c.report(finding, service, path)
 }
 
-// stray finds a selected pod that does not serve a target which another does.
-func (s *selection) stray(service *member, target port, targets []port) stray {
-	pods, query := s.pods, strayQuery{targets: fmt.Sprint(targets), target: target}
+// strayFinder returns a search for a selected pod that does not serve a target which another does.
+func (s *selection) strayFinder(service *member, targets []port) func(target port) stray {
+	pods, query := s.pods, strayQuery{targets: fmt.Sprint(targets)}
 	// Without namespaces, other units may well go to other namespaces.
 	if service.namespace == "" {
 		pods, query.unit = s.byUnit[service.unit], service.unit
 	}
-	found, known := s.strays[query]
-	if !known {
-		found = findStray(service, pods, target, targets)
-		s.strays[query] = found
+	known := s.strays[query]
+	if known == nil {
+		known = map[port]stray{}
+		s.strays[query] = known
 	}
-	return found
+	return func(target port) stray {
+		if _, searched := known[target]; !searched {
+			known[target] = findStray(service, pods, target, targets)
+		}
+		return known[target]
+	}
 }
 
 func findStray(service *member, pods []*pod, target port, targets []port) stray {
