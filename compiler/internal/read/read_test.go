@@ -229,6 +229,38 @@ c "svcc:ignore api/y" "" "last"
 	}
 }
 
+// These rules have no examples, since what breaks them cannot be shown as a manifest.
+func TestRulesWithoutExamplesPassAndFail(t *testing.T) {
+	nested := func(depth int) string {
+		return service + "x: " + strings.Repeat("[", depth) + strings.Repeat("]", depth)
+	}
+	manifest := func(expression string) string {
+		return "resource \"kubernetes_manifest\" \"web\" {\n  manifest = " + expression + "\n}\n"
+	}
+	dir := writeTree(t, map[string]string{
+		"encoding-bad.yaml": "# caf\xe9\n" + service, "encoding-good.yaml": "# café\n" + service,
+		"limit-bad.yaml": nested(models.MaxDepth), "limit-good.yaml": nested(models.MaxDepth - 1),
+		"terraform-computed-bad.tf":  manifest(`yamldecode(file("web.yaml"))`),
+		"terraform-computed-good.tf": manifest(fmt.Sprintf("yamldecode(%q)", service)),
+		"unreadable-good.yaml":       service,
+	})
+	for _, rule := range Rules() {
+		if rule.Bad != "" {
+			continue
+		}
+		name, extension := strings.TrimPrefix(rule.ID, "input/"), ".yaml"
+		if rule.ID == ruleTerraformComputed {
+			extension = ".tf"
+		}
+		outcomeOf := func(suffix string) string {
+			return outcome(File{Path: filepath.Join(dir, name+suffix+extension), Explicit: true}.Read(&models.Source{}))
+		}
+		if bad, good := outcomeOf("-bad"), outcomeOf("-good"); !strings.HasPrefix(bad, name+" ") || good != "Service web" {
+			t.Errorf("%s: the bad file gives %q, the good one %q", rule.ID, bad, good)
+		}
+	}
+}
+
 func TestRuleExamples(t *testing.T) {
 	for _, rule := range Rules() {
 		if rule.Bad == "" {
