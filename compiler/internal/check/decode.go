@@ -1,7 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -52,14 +55,14 @@ func (c *Checker) begin(object *models.Object) *evaluation {
 		defaultSlice(e.root)
 	}
 	for _, problem := range problems {
-		if finding := c.decodingFinding(problem); c.settings.Enabled(finding.Rule) {
+		if finding := c.decodingFinding(object, problem); c.settings.Enabled(finding.Rule) {
 			e.findings = append(e.findings, finding.At(object, problem.Path))
 		}
 	}
 	return e
 }
 
-func (c *Checker) decodingFinding(problem shape.Problem) models.Finding {
+func (c *Checker) decodingFinding(object *models.Object, problem shape.Problem) models.Finding {
 	finding := models.Finding{
 		Rule: decodingRules()[problem.Fault].ID, Severity: models.Error, Message: problem.Message, Help: problem.Help,
 	}
@@ -67,7 +70,35 @@ func (c *Checker) decodingFinding(problem shape.Problem) models.Finding {
 		finding.Message = fmt.Sprintf("Kubernetes 1.%d has no hints.forNodes", c.settings.KubeMinor)
 		finding.Help = fmt.Sprintf("remove it, or use Kubernetes 1.%d or later", nodeHintsSince)
 	}
+	if path := problem.Path; len(path) > 2 && path[0].Key == "spec" && path[1].Key == "ports" {
+		finding.Help = cmp.Or(portAdvice(object.Root.At(path), path[3:]), finding.Help)
+	}
 	return finding
+}
+
+// portAdvice helps with the habits that ports bring from containers, or returns "".
+func portAdvice(v *models.Value, withinPort models.Path) string {
+	if len(withinPort) > 0 {
+		if withinPort[0].Key == "containerPort" {
+			return "a Service calls it targetPort; rename it"
+		}
+		return ""
+	}
+	port, target, mapped := strings.Cut(cmp.Or(v, models.Null()).Text, ":")
+	switch {
+	case !isNumber(port):
+		return ""
+	case !mapped:
+		return "write {port: " + port + "}"
+	case isNumber(target):
+		return "write {port: " + port + ", targetPort: " + target + "}"
+	}
+	return ""
+}
+
+func isNumber(s string) bool {
+	_, err := strconv.ParseUint(s, 10, 16)
+	return err == nil
 }
 
 // decodingRules describes the findings that come before any CEL rule, by fault.

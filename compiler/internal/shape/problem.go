@@ -97,19 +97,32 @@ func (d *decoder) wrongType(s *Shape, v *models.Value) {
 	} else {
 		problem.Message = fmt.Sprintf("%s must be %s, not %s", d.subject(), s.description(), describe(v))
 	}
-	if s.form == str && v.Kind == models.KindMap && d.subject() == "matchLabels" {
-		problem.Help = "remove matchLabels and put its labels directly here; only workloads nest them"
-	}
-	if last := len(d.path) - 1; s.form == str && last > 0 && len(v.Items)+len(v.Fields) > 0 && len(d.enclosing) > 0 {
-		if outer := d.enclosing[len(d.enclosing)-1]; outer.members[d.path[last-1].Key].shape != nil && outer.members[d.path[last].Key].shape != nil {
-			problem.Help = fmt.Sprintf("%s is indented as an entry of %s; put it one level further out", d.path[last].Key, d.path[last-1].Key)
+	if name, key, isEntry := d.entry(); isEntry && s.form == str {
+		if key == "matchLabels" && v.Kind == models.KindMap {
+			problem.Help = "remove matchLabels and put its labels directly here; only workloads nest them"
+		}
+		if _, isField := d.enclosing[len(d.enclosing)-1].members[key]; isField && len(v.Items)+len(v.Fields) > 0 {
+			problem.Help = fmt.Sprintf("%s is indented as an entry of %s; put it one level further out", key, name)
 		}
 	}
 	d.problems = append(d.problems, problem)
 }
 
-// subject is the end of the path, from its last plain key.
+// entry names the field and the key if the path ends at an entry of a map with free keys.
+func (d *decoder) entry() (dictionaryName, key string, isEntry bool) {
+	if len(d.path) < 2 || len(d.enclosing) == 0 {
+		return "", "", false
+	}
+	dictionaryName, key = d.path[len(d.path)-2].Key, d.path[len(d.path)-1].Key
+	field := d.enclosing[len(d.enclosing)-1].members[dictionaryName].shape
+	return dictionaryName, key, field != nil && field.form == dictionary
+}
+
+// subject is the end of the path, from its last field.
 func (d *decoder) subject() string {
+	if name, key, isEntry := d.entry(); isEntry {
+		return name + "[" + key + "]"
+	}
 	for i := range slices.Backward(d.path) {
 		if name := d.path[i:].String(); !strings.HasPrefix(name, "[") {
 			return name

@@ -29,7 +29,7 @@ func TestEveryProblemIsReportedAtItsPath(t *testing.T) {
 		"spec": {"externalIPs": "1.2.3.4", "flavour": 1, "ports": [{"port": "80", "targetport": 1, "nodePort": 2147483648, "name": "a", "name": "a"}]}}`))
 	want := []string{
 		"metadata.labels[a/b]: labels[a/b] must be a string, not the boolean true: put the value in quotes",
-		"metadata.labels.v: v must be a string, not the integer 1: put the value in quotes",
+		"metadata.labels.v: labels[v] must be a string, not the integer 1: put the value in quotes",
 		`metadata.labels.v: "v" is given more than once`,
 		`metadata.creationTimestamp: creationTimestamp must be a time such as 2024-01-31T12:00:00Z, not the string "today"`,
 		`selector: unknown field "selector" here; it belongs under spec: put selector under spec`,
