@@ -177,5 +177,5 @@ func (s *snapshot) copyIn(from, to string) error {
 		return err
 	}
 	defer root.Close()
-	return writeWhole(root, slashFrom(s.copy, to), data, false)
+	return writeWhole(root, fspath.Relative(s.copy, to), data, false)
 }
