@@ -13,8 +13,8 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/git"
 	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
-	"github.com/svcc-dev/svcc/models/text"
 	"github.com/svcc-dev/svcc/models/tempdir"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // snapshot is a repository at a revision, in a temporary directory.
