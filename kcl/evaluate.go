@@ -95,12 +95,16 @@ func (p *program) evaluate(ctx context.Context) (*Evaluation, error) {
 }
 
 func (p *program) failure(ctx context.Context, reply *response) (*Evaluation, error) {
+	unreadable := strings.Contains(reply.CompileError, "(os error ")
+	if (unreadable || strings.Contains(reply.CompileError, "Cannot find the module "+p.module)) && !p.modulesAreIntact() {
+		return nil, errors.New("svcc's cache was cleaned during the run; run again")
+	}
 	findings, err := p.explain(ctx, reply)
 	if err != nil {
 		return nil, err
 	}
 	denied := slices.ContainsFunc(findings, func(f models.Finding) bool { return f.Rule == ruleHostAccess })
-	return &Evaluation{Printed: reply.Printed, Findings: findings, Transient: denied}, nil
+	return &Evaluation{Printed: reply.Printed, Findings: findings, Transient: denied || unreadable}, nil
 }
 
 // succeeded never takes an empty result for one: that is how a panic looks.

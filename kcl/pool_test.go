@@ -84,6 +84,20 @@ func TestBusyWorkerEndsWithItsInput(t *testing.T) {
 	}
 }
 
+func TestCleaningTheCacheBlamesNoProgram(t *testing.T) {
+	cache := t.TempDir()
+	pool := testPool(t, PoolOptions{CacheDir: cache, Workers: 1})
+	pkg := packageOf(t, soundProgram)
+	expectResult(t, compile(t, pool, pkg), soundResult)
+	if err := os.RemoveAll(filepath.Join(cache, "modules")); err != nil {
+		t.Fatal(err)
+	}
+	// Where there is no sandbox to hold on to the old directory, it recovers.
+	if evaluation, err := pool.Evaluate(t.Context(), pkg); err == nil && len(evaluation.Findings) > 0 {
+		t.Errorf("blamed: %+v", evaluation.Findings)
+	}
+}
+
 func TestUnpackedFilesHeal(t *testing.T) {
 	cache := t.TempDir()
 	build := func() {

@@ -72,13 +72,17 @@ func (p *program) followsFrom(digest [sha256.Size]byte, evaluation *Evaluation) 
 	switch {
 	case evaluation.Transient, p.usesUnscannedCopy(), p.namesDirectory(evaluation):
 		return false
-	case failed && p.ownCopy == "" && !p.pool.moduleIsIntact(moduleForm{}):
+	case failed && !p.modulesAreIntact():
 		return false
 	case failed || len(p.inputs.Files) > len(p.entries):
 		// KCL reads imports from disk itself, and they may have changed since they were hashed.
 		return NewScanner().Scan(p.pkg).Digest() == digest
 	}
 	return true
+}
+
+func (p *program) modulesAreIntact() bool {
+	return p.ownCopy != "" || !slices.ContainsFunc(p.attempts(), func(a attempt) bool { return !p.pool.moduleIsIntact(a.form) })
 }
 
 // usesUnscannedCopy reports whether we pointed the program at the user's copy of
