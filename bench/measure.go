@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"os/exec"
@@ -95,6 +96,7 @@ func (s *suite) run(ctx context.Context, subject *subject, sampleMemory bool) (t
 	if err != nil {
 		return 0, err
 	}
+	s.preload(subject)
 	result, err := s.execute(ctx, subject, sampleMemory)
 	if err == nil {
 		err = subject.verify(result)
@@ -103,6 +105,23 @@ func (s *suite) run(ctx context.Context, subject *subject, sampleMemory bool) (t
 		return 0, fmt.Errorf("%s: %w\n%.1000s\n%.1000s", subject.name, errors.Join(ctx.Err(), err), result.stdout, result.stderr)
 	}
 	return result.elapsed, nil
+}
+
+// preload reads the files that a subject names. Some machines drop files from
+// memory within a minute, which would time the disk for whoever waited longest.
+func (s *suite) preload(subject *subject) {
+	for _, path := range slices.Concat(slices.Concat(subject.commands...), strings.Fields(subject.stdin), []string{subject.cache}) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(s.dir, path)
+		}
+		// Not every argument is a path.
+		_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				_, err = os.ReadFile(path)
+			}
+			return err
+		})
+	}
 }
 
 func (s *suite) execute(ctx context.Context, subject *subject, sampleMemory bool) (outcome, error) {
