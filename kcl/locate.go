@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/svcc-dev/svcc/kcl/internal/syntax"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -32,10 +33,10 @@ func (p *Pool) Locate(ctx context.Context, result *Result, sites []models.Site) 
 func (p *Pool) Comments(ctx context.Context, result *Result, object *models.Object) ([]string, error) {
 	var comments []string
 	err := p.withLocator(ctx, result, func(l *locator) {
-		seen := map[*outlineComment]bool{}
+		seen := map[*syntax.Comment]bool{}
 		for _, literal := range l.literalsOf(l.trace(l.authored(models.Site{Object: object}))) {
 			all := literal.scope.outline.Comments
-			from, _ := slices.BinarySearchFunc(all, literal.node.Line, func(c outlineComment, line int32) int { return cmp.Compare(c.Line, line) })
+			from, _ := slices.BinarySearchFunc(all, literal.node.Line, func(c syntax.Comment, line int32) int { return cmp.Compare(c.Line, line) })
 			for line := literal.node.Line - 1; from > 0 && all[from-1].Alone && all[from-1].Line == line; line-- {
 				from--
 			}
@@ -79,7 +80,7 @@ func (p *Pool) withLocator(ctx context.Context, result *Result, use func(*locato
 		result.locator = p.newLocator(result)
 	}
 	var failure error
-	result.locator.parse = func(file *InputFile) *fileOutline {
+	result.locator.parse = func(file *InputFile) *syntax.Outline {
 		parsed, err := p.outline(ctx, file)
 		failure = cmp.Or(failure, err)
 		return parsed
@@ -117,21 +118,21 @@ func (l *locator) link(value, parent *models.Value, step models.Step) {
 
 type outlineSlot struct {
 	mu      sync.Mutex
-	outline *fileOutline
+	outline *syntax.Outline
 }
 
 // outline parses a file once. One that cannot be parsed has an empty outline,
 // since a finding with no line is better than none.
-func (p *Pool) outline(ctx context.Context, file *InputFile) (*fileOutline, error) {
+func (p *Pool) outline(ctx context.Context, file *InputFile) (*syntax.Outline, error) {
 	slot := p.outlines.get(file, func() *outlineSlot { return &outlineSlot{} })
 	slot.mu.Lock()
 	defer slot.mu.Unlock()
 	if slot.outline == nil {
 		parsed, err := p.parseOrReuse(ctx, file)
 		if _, died := errors.AsType[*death](err); err != nil && !died {
-			return &fileOutline{}, err
+			return &syntax.Outline{}, err
 		}
-		slot.outline = cmp.Or(parsed, &fileOutline{})
+		slot.outline = cmp.Or(parsed, &syntax.Outline{})
 	}
 	return slot.outline, nil
 }
@@ -205,7 +206,7 @@ func (l *locator) documentBindings(document *models.Value, index int) []binding 
 		case captured:
 		case isStream:
 			return append(l.itemBindings([]expression{values}, models.List(l.documents...), index), bindings...)
-		case statement.node.Kind != syntaxCall:
+		case statement.node.Kind != syntax.Call:
 			bindings = slices.Insert(bindings, len(bindings)-1, binding{statement, statement})
 		}
 	}
@@ -229,7 +230,7 @@ func (l *locator) capturedBindings(entry, line int) []binding {
 // streamValues returns the first argument of a yaml_stream call.
 func streamValues(statement expression) (expression, bool) {
 	call := statement.node
-	if call.Kind != syntaxCall || len(call.Parts) < 2 || !slices.Contains(call.Parts[0].Names, streamMarker) {
+	if call.Kind != syntax.Call || len(call.Parts) < 2 || !slices.Contains(call.Parts[0].Names, streamMarker) {
 		return expression{}, false
 	}
 	return statement.part(1), true
@@ -241,7 +242,7 @@ func streamValues(statement expression) (expression, bool) {
 func (l *locator) positionOf(b binding, value *models.Value) expression {
 	source := b.value
 	isScalar := !value.Is(models.KindMap) && !value.Is(models.KindList)
-	if source.node.Kind != syntaxName && source.node.Kind != syntaxSelect {
+	if source.node.Kind != syntax.Name && source.node.Kind != syntax.Select {
 		return b.at
 	}
 	if isScalar && !l.isLocal(source) || !isScalar && b.at.node != source.node && value.Get(markerKey) == nil && !isManifest(value) {
@@ -267,7 +268,7 @@ func (l *locator) literalsOf(t trace) []expression {
 			literals = append(literals, b.at)
 		}
 		for _, literal := range l.expand(b.value) {
-			if literal.node.Line > 0 && literal.node.Kind != syntaxSchema {
+			if literal.node.Line > 0 && literal.node.Kind != syntax.Schema {
 				literals = append(literals, literal)
 			}
 		}

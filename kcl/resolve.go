@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/svcc-dev/svcc/kcl/internal/syntax"
 )
 
 // resolverFuel bounds the steps spent on one value, which ends any cycle of
@@ -15,17 +17,17 @@ const resolverFuel = 2000
 type resolver struct {
 	inputs  *Inputs
 	entries []*InputFile
-	parse   func(*InputFile) *fileOutline
+	parse   func(*InputFile) *syntax.Outline
 	fuel    int
 
 	modules map[string]*moduleScope
-	keys    map[*syntax]*keyIndex
+	keys    map[*syntax.Node]*keyIndex
 	lists   map[expression]*listItems
 }
 
 // expression is syntax with the names that it can see.
 type expression struct {
-	node  *syntax
+	node  *syntax.Node
 	scope *scope
 }
 
@@ -34,7 +36,7 @@ type binding struct{ at, value expression }
 
 type scope struct {
 	file    *InputFile
-	outline *fileOutline
+	outline *syntax.Outline
 	module  *moduleScope
 	imports map[string]string
 	// locals are the parameters, loop variables or attributes of one level.
@@ -59,7 +61,7 @@ type fileLine struct {
 func newResolver(inputs *Inputs, entries []*InputFile) resolver {
 	return resolver{
 		inputs: inputs, entries: entries,
-		modules: map[string]*moduleScope{}, keys: map[*syntax]*keyIndex{}, lists: map[expression]*listItems{},
+		modules: map[string]*moduleScope{}, keys: map[*syntax.Node]*keyIndex{}, lists: map[expression]*listItems{},
 	}
 }
 
@@ -73,12 +75,12 @@ func (r *resolver) spend() bool {
 func (e expression) part(i int) expression { return expression{e.node.Parts[i], e.scope} }
 
 // nestedUnder returns the dict that a dotted key makes around its value.
-func (e expression) nestedUnder(names []string, at *syntax) expression {
+func (e expression) nestedUnder(names []string, at *syntax.Node) expression {
 	if len(names) == 0 {
 		return e
 	}
-	entry := &syntax{Kind: syntaxEntry, Line: at.Line, Column: at.Column, EndLine: at.EndLine, Names: names, Parts: []*syntax{e.node}}
-	return expression{&syntax{Kind: syntaxDict, Parts: []*syntax{entry}}, e.scope}
+	entry := &syntax.Node{Kind: syntax.Entry, Line: at.Line, Column: at.Column, EndLine: at.EndLine, Names: names, Parts: []*syntax.Node{e.node}}
+	return expression{&syntax.Node{Kind: syntax.Dict, Parts: []*syntax.Node{entry}}, e.scope}
 }
 
 // bind returns what an entry gives to the first name of its key.
@@ -97,7 +99,7 @@ func (s *scope) with(locals map[string][]binding) *scope {
 
 // asDict returns an expression whose keys are the module's variables.
 func (m *moduleScope) asDict() expression {
-	return expression{&syntax{Kind: syntaxImport}, &scope{module: m}}
+	return expression{&syntax.Node{Kind: syntax.Import}, &scope{module: m}}
 }
 
 func (r *resolver) main() *moduleScope { return r.module("") }
@@ -128,13 +130,13 @@ func (r *resolver) addFile(module *moduleScope, file *InputFile) {
 	top := &scope{file: file, outline: r.parse(file), module: module, imports: map[string]string{}}
 	for _, node := range top.outline.Statements {
 		switch statement := (expression{node, top}); node.Kind {
-		case syntaxEntry:
+		case syntax.Entry:
 			if len(node.Names) > 0 {
 				module.variables[node.Names[0]] = append(module.variables[node.Names[0]], statement.bind())
 			}
-		case syntaxSchema:
+		case syntax.Schema:
 			module.schemas[node.Text] = statement
-		case syntaxImport:
+		case syntax.Import:
 			for _, found := range r.inputs.Imports {
 				if found.File == file.Path && found.Line == int(node.Line) && found.Path != moduleName {
 					top.imports[node.Text] = found.Target
@@ -158,10 +160,10 @@ func (s *scope) local(name string) ([]binding, bool) {
 
 // isLocal reports whether an expression reads a parameter, loop variable or attribute.
 func (r *resolver) isLocal(e expression) bool {
-	for e.node.Kind == syntaxSelect {
+	for e.node.Kind == syntax.Select {
 		e = e.part(0)
 	}
-	if e.node.Kind != syntaxName || len(e.node.Names) == 0 {
+	if e.node.Kind != syntax.Name || len(e.node.Names) == 0 {
 		return false
 	}
 	_, found := e.scope.local(e.node.Names[0])
@@ -173,13 +175,13 @@ func (r *resolver) definitions(e expression) []binding {
 	keys := e.node.Names
 	var bindings []binding
 	switch {
-	case e.node.Kind == syntaxSelect && len(keys) == 0:
+	case e.node.Kind == syntax.Select && len(keys) == 0:
 		index, err := strconv.Atoi(e.node.Text)
 		if list := r.itemsOf(e.part(0)); err == nil && index >= 0 && index < list.exact {
 			return []binding{{list.items[index], list.items[index]}}
 		}
 		return nil
-	case e.node.Kind == syntaxSelect:
+	case e.node.Kind == syntax.Select:
 		bindings = []binding{{value: e.part(0)}}
 	case len(keys) > 0:
 		bindings, keys = r.lookUp(e.scope, keys[0]), keys[1:]
@@ -219,7 +221,7 @@ func (r *resolver) expandInto(out []expression, e expression, seen map[expressio
 		return out
 	}
 	switch e.node.Kind {
-	case syntaxName, syntaxSelect:
+	case syntax.Name, syntax.Select:
 		seen[e] = true
 		definitions := r.definitions(e)
 		if len(definitions) == 0 {
@@ -228,14 +230,14 @@ func (r *resolver) expandInto(out []expression, e expression, seen map[expressio
 		for _, definition := range definitions[:min(len(definitions), maxCandidates)] {
 			out = r.expandInto(out, definition.value, seen)
 		}
-	case syntaxLayers:
+	case syntax.Layers:
 		for i := range slices.Backward(e.node.Parts) {
 			out = r.expandInto(out, e.part(i), seen)
 		}
-	case syntaxCall:
+	case syntax.Call:
 		before := len(out)
 		for _, function := range r.expand(e.part(0)) {
-			if function.node.Kind == syntaxLambda && len(function.node.Parts) > 0 {
+			if function.node.Kind == syntax.Lambda && len(function.node.Parts) > 0 {
 				out = r.expandInto(out, applyLambda(function, e), seen)
 			}
 		}
@@ -253,7 +255,7 @@ func applyLambda(lambda, call expression) expression {
 	locals := map[string][]binding{}
 	for i, name := range lambda.node.Names {
 		locals[name] = nil
-		if i+1 < len(call.node.Parts) && call.node.Parts[i+1].Kind != syntaxEntry {
+		if i+1 < len(call.node.Parts) && call.node.Parts[i+1].Kind != syntax.Entry {
 			locals[name] = []binding{{call.part(i + 1), call.part(i + 1)}}
 		}
 	}
@@ -261,16 +263,16 @@ func applyLambda(lambda, call expression) expression {
 	addEntries(locals, call.node.Parts, call.scope)
 	addEntries(locals, lambda.node.Parts, inside)
 	result := expression{lambda.node.Parts[len(lambda.node.Parts)-1], inside}
-	if result.node.Kind == syntaxEntry {
+	if result.node.Kind == syntax.Entry {
 		return result.part(0)
 	}
 	return result
 }
 
 // addEntries binds the names that the entries among nodes set, over any earlier.
-func addEntries(locals map[string][]binding, nodes []*syntax, in *scope) {
+func addEntries(locals map[string][]binding, nodes []*syntax.Node, in *scope) {
 	for _, node := range nodes {
-		if node.Kind == syntaxEntry && len(node.Names) > 0 {
+		if node.Kind == syntax.Entry && len(node.Names) > 0 {
 			locals[node.Names[0]] = slices.Insert(locals[node.Names[0]], 0, expression{node, in}.bind())
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/svcc-dev/svcc/kcl/internal/syntax"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -17,12 +18,12 @@ type keyIndex struct {
 	open  []int
 }
 
-func (r *resolver) keysOf(dict *syntax) *keyIndex {
+func (r *resolver) keysOf(dict *syntax.Node) *keyIndex {
 	index := r.keys[dict]
 	if index == nil {
 		index = &keyIndex{named: map[string][]int{}}
 		for i, part := range dict.Parts {
-			if part.Kind == syntaxEntry && len(part.Names) > 0 {
+			if part.Kind == syntax.Entry && len(part.Names) > 0 {
 				index.named[part.Names[0]] = append(index.named[part.Names[0]], i)
 			} else if len(index.open) < maxCandidates {
 				index.open = append(index.open, i)
@@ -41,7 +42,7 @@ func (r *resolver) fieldBindings(sources []expression, key string) []binding {
 		index := r.keysOf(dict.node)
 		for _, i := range slices.Backward(slices.Sorted(slices.Values(slices.Concat(index.named[key], index.open)))) {
 			switch part := dict.part(i); {
-			case part.node.Kind != syntaxEntry:
+			case part.node.Kind != syntax.Entry:
 				search(part)
 			case len(part.node.Names) > 0 || r.agreement(part.part(1), models.String(key)) > 0:
 				certain = append(certain, part.bind())
@@ -53,17 +54,17 @@ func (r *resolver) fieldBindings(sources []expression, key string) []binding {
 	search = func(source expression) {
 		for _, literal := range r.expand(source) {
 			switch literal.node.Kind {
-			case syntaxImport:
+			case syntax.Import:
 				certain = append(certain, literal.scope.module.variables[key]...)
-			case syntaxDict:
+			case syntax.Dict:
 				searchEntries(literal)
-			case syntaxInstance:
+			case syntax.Instance:
 				search(literal.part(0))
 				for _, body := range r.defaultsOf(literal) {
 					searchEntries(body)
 				}
-			case syntaxDictFor:
-				if literal.node.Parts[0].Kind == syntaxEntry {
+			case syntax.DictFor:
+				if literal.node.Parts[0].Kind == syntax.Entry {
 					possible = append(possible, r.repeatedEntry(literal, key).bind())
 				}
 			}
@@ -128,12 +129,12 @@ func (r *resolver) itemsOf(e expression) *listItems {
 	list.open = len(literals) != 1
 	for _, literal := range literals {
 		switch literal.node.Kind {
-		case syntaxList:
+		case syntax.List:
 			r.addItems(list, literal)
-		case syntaxConcat:
+		case syntax.Concat:
 			list.addAll(r.itemsOf(literal.part(0)))
 			list.addAll(r.itemsOf(literal.part(1)))
-		case syntaxListFor, syntaxDictFor:
+		case syntax.ListFor, syntax.DictFor:
 			r.addRounds(list, literal)
 		default:
 			list.open = true
@@ -149,9 +150,9 @@ func (r *resolver) itemsOf(e expression) *listItems {
 func (r *resolver) addItems(list *listItems, literal expression) {
 	for i, node := range literal.node.Parts {
 		switch part := literal.part(i); node.Kind {
-		case syntaxSplice:
+		case syntax.Splice:
 			list.addAll(r.itemsOf(part.part(0)))
-		case syntaxMaybe:
+		case syntax.Maybe:
 			list.open = true
 			r.addItems(list, part)
 		default:
@@ -178,10 +179,10 @@ func (r *resolver) addRounds(list *listItems, comprehension expression) {
 		}
 		list.add(expression{body, comprehension.scope.with(locals)})
 	}
-	if data := r.expand(loop.part(0)); len(data) == 1 && data[0].node.Kind == syntaxDict && len(r.keysOf(data[0].node).open) == 0 {
+	if data := r.expand(loop.part(0)); len(data) == 1 && data[0].node.Kind == syntax.Dict && len(r.keysOf(data[0].node).open) == 0 {
 		list.open = list.open || len(r.keysOf(data[0].node).named) != len(data[0].node.Parts)
 		for i, entry := range data[0].node.Parts {
-			key := []binding{{data[0].part(i), expression{&syntax{Kind: syntaxLiteral, Text: entry.Names[0]}, data[0].scope}}}
+			key := []binding{{data[0].part(i), expression{&syntax.Node{Kind: syntax.Literal, Text: entry.Names[0]}, data[0].scope}}}
 			if len(names) == 1 {
 				addRound(nil, key)
 			} else {
@@ -229,7 +230,7 @@ func (l *listItems) named(r *resolver) map[string][]expression {
 
 // literalName returns the name that an item is sure to have, or "".
 func (r *resolver) literalName(item expression) string {
-	if item.node.Kind == syntaxEntry {
+	if item.node.Kind == syntax.Entry {
 		return r.literalText(item.part(len(item.node.Parts) - 1))
 	}
 	names := r.fieldBindings([]expression{item}, "name")
@@ -245,7 +246,7 @@ func (r *resolver) literalName(item expression) string {
 }
 
 func (r *resolver) literalText(e expression) string {
-	if literals := r.expand(e); len(literals) == 1 && literals[0].node.Kind == syntaxLiteral {
+	if literals := r.expand(e); len(literals) == 1 && literals[0].node.Kind == syntax.Literal {
 		return literals[0].node.Text
 	}
 	return ""
@@ -308,7 +309,7 @@ func (r *resolver) agreement(e expression, value *models.Value) int {
 	case models.KindString, models.KindInt, models.KindBool:
 		score := -1
 		for _, literal := range r.expand(e) {
-			if literal.node.Kind != syntaxLiteral {
+			if literal.node.Kind != syntax.Literal {
 				score = 0
 			} else if literal.node.Text == value.Text {
 				return 1

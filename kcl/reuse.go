@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/svcc-dev/svcc/kcl/internal/syntax"
+	"github.com/svcc-dev/svcc/kcl/internal/wire"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -116,11 +118,11 @@ func (p *program) namesDirectory(evaluation *Evaluation) bool {
 // Packages with one digest differ in their names and places, so a file is
 // stored as its number among the inputs.
 func (p *program) encodeEvaluation(e *Evaluation) []byte {
-	w := make(wireWriter, 0, len(e.Output)+64)
-	w.strings(e.Output, e.Untyped, e.Variables, e.Printed)
-	w.flags(e.Streamed)
-	w.list(e.AddedAttributes)
-	w.list(e.KonfigServices)
+	w := make(wire.Writer, 0, len(e.Output)+64)
+	w.Texts(e.Output, e.Untyped, e.Variables, e.Printed)
+	w.Flags(e.Streamed)
+	w.List(e.AddedAttributes)
+	w.List(e.KonfigServices)
 	portable := true
 	position := func(at models.Position) {
 		file := slices.IndexFunc(p.inputs.located, func(l locatedFile) bool { return l.file.Path == at.File })
@@ -128,17 +130,17 @@ func (p *program) encodeEvaluation(e *Evaluation) []byte {
 			file = len(p.inputs.located)
 		}
 		portable = portable && file >= 0
-		w.numbers(file, at.Line, at.Column)
+		w.Numbers(file, at.Line, at.Column)
 	}
-	w.numbers(len(e.Findings))
+	w.Numbers(len(e.Findings))
 	for _, finding := range e.Findings {
 		message, named := strings.CutPrefix(finding.Message, packageSubject(p.pkg))
-		w.strings(finding.Rule, string(finding.Severity), message, finding.Help)
-		w.flags(named)
+		w.Texts(finding.Rule, string(finding.Severity), message, finding.Help)
+		w.Flags(named)
 		position(finding.Position)
-		w.numbers(len(finding.Related))
+		w.Numbers(len(finding.Related))
 		for _, related := range finding.Related {
-			w.strings(related.Message)
+			w.Texts(related.Message)
 			position(related.Position)
 		}
 		portable = portable && finding.Rule != ruleCrash && finding.Object == nil && finding.Site.Object == nil
@@ -151,42 +153,42 @@ func (p *program) encodeEvaluation(e *Evaluation) []byte {
 
 // decodeEvaluation returns nil for anything but what encodeEvaluation wrote.
 func (p *program) decodeEvaluation(data []byte) *Evaluation {
-	r := &wireReader{rest: string(data)}
+	r := wire.NewReader(data)
 	e := &Evaluation{
-		Output: r.string(), Untyped: r.string(), Variables: r.string(), Printed: r.string(),
-		Streamed: r.flag(), AddedAttributes: r.list(), KonfigServices: r.list(),
+		Output: r.Text(), Untyped: r.Text(), Variables: r.Text(), Printed: r.Text(),
+		Streamed: r.Flag(), AddedAttributes: r.List(), KonfigServices: r.List(),
 	}
 	position := func() models.Position {
 		at := models.Position{File: p.pkg.Source.File}
-		if file := r.number(); file < len(p.inputs.located) {
+		if file := r.Number(); file < len(p.inputs.located) {
 			at.File = p.inputs.located[file].file.Path
 		}
-		at.Line, at.Column = r.number(), r.number()
+		at.Line, at.Column = r.Number(), r.Number()
 		return at
 	}
-	for range r.count() {
-		finding := models.Finding{Rule: r.string(), Severity: models.Severity(r.string()), Message: r.string(), Help: r.string()}
-		if named := r.flag(); named {
+	for range r.Count() {
+		finding := models.Finding{Rule: r.Text(), Severity: models.Severity(r.Text()), Message: r.Text(), Help: r.Text()}
+		if named := r.Flag(); named {
 			finding.Message = packageSubject(p.pkg) + finding.Message
 		}
 		finding.Position = position()
-		for range r.count() {
-			finding.Related = append(finding.Related, models.Related{Message: r.string(), Position: position()})
+		for range r.Count() {
+			finding.Related = append(finding.Related, models.Related{Message: r.Text(), Position: position()})
 		}
 		e.Findings = append(e.Findings, finding)
 	}
-	if !r.finished() {
+	if !r.Finished() {
 		return nil
 	}
 	return e
 }
 
 // parseOrReuse returns a file's outline, or nil if the parser gives up on it.
-func (p *Pool) parseOrReuse(ctx context.Context, file *InputFile) (*fileOutline, error) {
+func (p *Pool) parseOrReuse(ctx context.Context, file *InputFile) (*syntax.Outline, error) {
 	cache, key := p.options.Cache, p.cacheKey("outline", string(file.sum[:]))
 	if cache != nil {
 		if data, found := cache.Get(key); found {
-			if outline := decodeOutline(data); outline != nil {
+			if outline := syntax.Decode(data); outline != nil {
 				return outline, nil
 			}
 		}
@@ -195,7 +197,7 @@ func (p *Pool) parseOrReuse(ctx context.Context, file *InputFile) (*fileOutline,
 	if err != nil {
 		return nil, err
 	}
-	outline := decodeOutline(reply.Outline)
+	outline := syntax.Decode(reply.Outline)
 	if cache != nil && outline != nil {
 		cache.Put(key, reply.Outline)
 	}

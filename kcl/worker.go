@@ -13,6 +13,8 @@ import (
 
 	"kcl-lang.io/kcl-go/pkg/native"
 	"kcl-lang.io/lib/go/api"
+
+	"github.com/svcc-dev/svcc/kcl/internal/syntax"
 )
 
 const (
@@ -50,7 +52,7 @@ type externalModule struct{ Name, Dir string }
 type response struct {
 	Output, Printed            string
 	CompileError, RuntimeError string
-	// Outline is an encoded fileOutline.
+	// Outline is an encoded syntax.Outline.
 	Outline []byte
 	// Fault is a failure of the worker's own, not of the program.
 	Fault string
@@ -146,7 +148,7 @@ func (s *server) answer(r *request) (reply response) {
 	if r.Exec != nil {
 		reply = s.exec(r.Exec)
 	} else {
-		reply.Outline = s.parse(r.Source).encode()
+		reply.Outline = s.parse(r.Source).Encode()
 	}
 	reply.Bloated = s.resident.Load() > min(s.memoryLimit/2, 96<<20)
 	return reply
@@ -185,14 +187,14 @@ func clipped(printed string) string {
 }
 
 // parse returns nil if the parser panics. Syntax errors leave a partial outline.
-func (s *server) parse(source string) *fileOutline {
+func (s *server) parse(source string) *syntax.Outline {
 	// The parser loads the file's imports too, unless it is where there are none.
 	_ = os.Chdir(os.Getenv("KCL_LIB_HOME"))
 	result, err := s.client.ParseFile(&api.ParseFileArgs{Path: "main.k", Source: source + "\n"})
 	if err != nil {
 		return nil
 	}
-	return outlineOf(result.AstJson, source)
+	return syntax.FromAST(result.AstJson, source)
 }
 
 // watch ends a busy worker when its parent dies, however that happens, or when

@@ -1,4 +1,4 @@
-package kcl
+package syntax
 
 import (
 	"strings"
@@ -15,21 +15,21 @@ type astNode struct {
 	children              []*astNode
 }
 
-// outlineOf converts the runtime's JSON syntax tree, and returns nil if there is none.
-func outlineOf(tree, source string) *fileOutline {
+// FromAST converts the runtime's JSON syntax tree, and returns nil if there is none.
+func FromAST(tree, source string) *Outline {
 	reader := astReader{decoder: jsontext.NewDecoder(strings.NewReader(tree), jsontext.AllowDuplicateNames(true)), roles: map[string]string{}}
 	if reader.decoder.PeekKind() != '{' {
 		return nil
 	}
 	module := &astNode{}
 	reader.readInto(module)
-	result := &fileOutline{Statements: statementsOf(module.all("body"))}
+	result := &Outline{Statements: statementsOf(module.all("body"))}
 	lines := strings.Split(source, "\n")
 	for _, comment := range module.all("comments") {
 		if comment.line < 1 || int(comment.line) > len(lines) {
 			continue
 		}
-		result.Comments = append(result.Comments, outlineComment{
+		result.Comments = append(result.Comments, Comment{
 			Line:  comment.line,
 			Text:  strings.TrimSpace(strings.TrimPrefix(comment.child("text").text, "#")),
 			Alone: strings.HasPrefix(strings.TrimSpace(lines[comment.line-1]), "#"),
@@ -153,18 +153,18 @@ func (n *astNode) names() []string {
 	return names
 }
 
-func (n *astNode) as(kind syntaxKind, names []string, parts ...*syntax) *syntax {
-	return &syntax{Kind: kind, Line: n.line, Column: n.column, EndLine: n.endLine, Names: names, Parts: parts}
+func (n *astNode) as(kind Kind, names []string, parts ...*Node) *Node {
+	return &Node{Kind: kind, Line: n.line, Column: n.column, EndLine: n.endLine, Names: names, Parts: parts}
 }
 
-func (n *astNode) withText(kind syntaxKind, text string, parts ...*syntax) *syntax {
+func (n *astNode) withText(kind Kind, text string, parts ...*Node) *Node {
 	s := n.as(kind, nil, parts...)
 	s.Text = text
 	return s
 }
 
-func statementsOf(nodes []*astNode) []*syntax {
-	var statements []*syntax
+func statementsOf(nodes []*astNode) []*Node {
+	var statements []*Node
 	for _, n := range nodes {
 		value := n.child("value")
 		switch n.typ {
@@ -174,126 +174,126 @@ func statementsOf(nodes []*astNode) []*syntax {
 				for _, member := range target.all("paths") {
 					names = append(names, member.child("value").text)
 				}
-				statements = append(statements, n.as(syntaxEntry, names, expressionOf(value)))
+				statements = append(statements, n.as(Entry, names, expressionOf(value)))
 			}
 		case "Unification":
-			statements = append(statements, n.as(syntaxEntry, n.child("target").names(), instanceOf(value)))
+			statements = append(statements, n.as(Entry, n.child("target").names(), instanceOf(value)))
 		case "SchemaAttr":
 			if value.exists() {
-				statements = append(statements, n.as(syntaxEntry, []string{strings.TrimPrefix(n.child("name").text, "$")}, expressionOf(value)))
+				statements = append(statements, n.as(Entry, []string{strings.TrimPrefix(n.child("name").text, "$")}, expressionOf(value)))
 			}
 		case "If":
 			statements = append(statements, statementsOf(append(n.all("body"), n.all("orelse")...))...)
 		case "Expr":
 			statements = append(statements, expressionsOf(n.all("exprs"))...)
 		case "Schema":
-			schema := n.withText(syntaxSchema, n.child("name").text, statementsOf(n.all("body"))...)
+			schema := n.withText(Schema, n.child("name").text, statementsOf(n.all("body"))...)
 			schema.Names = n.child("parent_name").names()
 			statements = append(statements, schema)
 		case "Import":
-			statements = append(statements, n.withText(syntaxImport, n.child("name").text))
+			statements = append(statements, n.withText(Import, n.child("name").text))
 		}
 	}
 	return statements
 }
 
-func expressionsOf(nodes []*astNode) []*syntax {
-	expressions := make([]*syntax, len(nodes))
+func expressionsOf(nodes []*astNode) []*Node {
+	expressions := make([]*Node, len(nodes))
 	for i, n := range nodes {
 		expressions[i] = expressionOf(n)
 	}
 	return expressions
 }
 
-func instanceOf(n *astNode) *syntax {
-	return n.as(syntaxInstance, n.child("name").names(), expressionOf(n.child("config")))
+func instanceOf(n *astNode) *Node {
+	return n.as(Instance, n.child("name").names(), expressionOf(n.child("config")))
 }
 
-func expressionOf(n *astNode) *syntax {
+func expressionOf(n *astNode) *Node {
 	value := n.child("value")
 	switch n.typ {
 	case "StringLit":
-		return n.withText(syntaxLiteral, value.text)
+		return n.withText(Literal, value.text)
 	case "NumberLit":
-		return n.withText(syntaxLiteral, value.child("value").text)
+		return n.withText(Literal, value.child("value").text)
 	case "NameConstantLit":
 		if value.text == "True" || value.text == "False" {
-			return n.withText(syntaxLiteral, strings.ToLower(value.text))
+			return n.withText(Literal, strings.ToLower(value.text))
 		}
 	case "Identifier":
-		return n.as(syntaxName, n.names())
+		return n.as(Name, n.names())
 	case "Paren":
 		return expressionOf(n.child("expr"))
 	case "Selector":
-		return n.as(syntaxSelect, n.child("attr").names(), expressionOf(value))
+		return n.as(Select, n.child("attr").names(), expressionOf(value))
 	case "Subscript":
 		if index := n.child("index"); index.typ == "StringLit" {
-			return n.as(syntaxSelect, []string{index.child("value").text}, expressionOf(value))
+			return n.as(Select, []string{index.child("value").text}, expressionOf(value))
 		} else if index.typ == "NumberLit" {
-			return n.withText(syntaxSelect, expressionOf(index).Text, expressionOf(value))
+			return n.withText(Select, expressionOf(index).Text, expressionOf(value))
 		}
 	case "Schema":
 		return instanceOf(n)
 	case "Config", "ConfigIfEntry":
-		dict := n.as(syntaxDict, nil)
+		dict := n.as(Dict, nil)
 		for _, item := range n.all("items") {
 			dict.Parts = append(dict.Parts, entryOf(item, false))
 		}
 		dict.Parts = append(dict.Parts, expressionsOf(n.all("orelse"))...)
 		return dict
 	case "List":
-		return n.as(syntaxList, nil, expressionsOf(n.all("elts"))...)
+		return n.as(List, nil, expressionsOf(n.all("elts"))...)
 	case "Starred":
-		return n.as(syntaxSplice, nil, expressionOf(value))
+		return n.as(Splice, nil, expressionOf(value))
 	case "ListIfItem":
-		maybe := n.as(syntaxMaybe, nil, expressionsOf(n.all("exprs"))...)
+		maybe := n.as(Maybe, nil, expressionsOf(n.all("exprs"))...)
 		if other := n.child("orelse"); other.typ == "List" {
-			maybe.Parts = append(maybe.Parts, other.as(syntaxSplice, nil, expressionOf(other)))
+			maybe.Parts = append(maybe.Parts, other.as(Splice, nil, expressionOf(other)))
 		} else if other.exists() {
 			maybe.Parts = append(maybe.Parts, expressionOf(other))
 		}
 		return maybe
 	case "If":
-		return n.as(syntaxLayers, nil, expressionOf(n.child("orelse")), expressionOf(n.child("body")))
+		return n.as(Layers, nil, expressionOf(n.child("orelse")), expressionOf(n.child("body")))
 	case "Binary":
 		left, right := expressionOf(n.child("left")), expressionOf(n.child("right"))
 		switch n.child("op").text {
 		case "Add":
-			return n.as(syntaxConcat, nil, left, right)
+			return n.as(Concat, nil, left, right)
 		case "BitOr":
-			return n.as(syntaxLayers, nil, left, right)
+			return n.as(Layers, nil, left, right)
 		case "Or":
-			return n.as(syntaxLayers, nil, right, left)
+			return n.as(Layers, nil, right, left)
 		case "As":
 			return left
 		}
 	case "ListComp":
-		return n.as(syntaxListFor, nil, append([]*syntax{expressionOf(n.child("elt"))}, loopsOf(n)...)...)
+		return n.as(ListFor, nil, append([]*Node{expressionOf(n.child("elt"))}, loopsOf(n)...)...)
 	case "DictComp":
-		return n.as(syntaxDictFor, nil, append([]*syntax{entryOf(n.child("entry"), true)}, loopsOf(n)...)...)
+		return n.as(DictFor, nil, append([]*Node{entryOf(n.child("entry"), true)}, loopsOf(n)...)...)
 	case "Call":
-		call := n.as(syntaxCall, nil, expressionsOf(append(n.all("func"), n.all("args")...))...)
+		call := n.as(Call, nil, expressionsOf(append(n.all("func"), n.all("args")...))...)
 		for _, keyword := range n.all("keywords") {
-			call.Parts = append(call.Parts, keyword.as(syntaxEntry, keyword.child("arg").names(), expressionOf(keyword.child("value"))))
+			call.Parts = append(call.Parts, keyword.as(Entry, keyword.child("arg").names(), expressionOf(keyword.child("value"))))
 		}
 		return call
 	case "Lambda":
-		lambda := n.as(syntaxLambda, nil, statementsOf(n.all("body"))...)
+		lambda := n.as(Lambda, nil, statementsOf(n.all("body"))...)
 		for _, parameter := range n.child("args").all("args") {
 			lambda.Names = append(lambda.Names, parameter.names()...)
 		}
 		return lambda
 	}
-	return n.as(syntaxOpaque, nil)
+	return n.as(Opaque, nil)
 }
 
 // entryOf reads one item of a dict. In a comprehension, a name as key is a variable.
-func entryOf(item *astNode, inComprehension bool) *syntax {
+func entryOf(item *astNode, inComprehension bool) *Node {
 	key, value := item.child("key"), expressionOf(item.child("value"))
 	if !key.exists() {
 		return value
 	}
-	entry := key.as(syntaxEntry, nil, value)
+	entry := key.as(Entry, nil, value)
 	entry.EndLine = max(entry.EndLine, value.EndLine)
 	switch {
 	case key.typ == "Identifier" && !inComprehension:
@@ -306,10 +306,10 @@ func entryOf(item *astNode, inComprehension bool) *syntax {
 	return entry
 }
 
-func loopsOf(comprehension *astNode) []*syntax {
-	var loops []*syntax
+func loopsOf(comprehension *astNode) []*Node {
+	var loops []*Node
 	for _, generator := range comprehension.all("generators") {
-		loop := generator.as(syntaxLoop, nil, expressionOf(generator.child("iter")))
+		loop := generator.as(Loop, nil, expressionOf(generator.child("iter")))
 		for _, target := range generator.all("targets") {
 			loop.Names = append(loop.Names, target.names()...)
 		}
