@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -34,15 +35,15 @@ func declarationsOf(source []byte) declarations {
 	if !bytes.Contains(source, []byte("schema")) && !bytes.Contains(source, []byte("type ")) {
 		return found
 	}
-	for start := range topLevelStatements(source) {
-		keyword := nameEnd(source, start)
-		nameStart := blanksEnd(source, keyword)
-		end := nameEnd(source, nameStart)
+	for start := range lex.TopLevelStatements(source) {
+		keyword := lex.NameEnd(source, start)
+		nameStart := lex.BlanksEnd(source, keyword)
+		end := lex.NameEnd(source, nameStart)
 		if end == nameStart {
 			continue
 		}
 		name := string(source[nameStart:end])
-		rest, _, _ := strings.Cut(string(source[end:lineEnd(source, end)]), "#")
+		rest, _, _ := strings.Cut(string(source[end:lex.LineEnd(source, end)]), "#")
 		switch string(source[start:keyword]) {
 		case "type":
 			if found.aliases == nil {
@@ -68,13 +69,13 @@ func (p *program) addedAttributes() []string {
 	names := map[string]bool{}
 	for _, file := range p.inputs.Files {
 		source := file.Content
-		starts := append(slices.Collect(topLevelStatements(source)), len(source))
+		starts := append(slices.Collect(lex.TopLevelStatements(source)), len(source))
 		for i, start := range starts[:len(starts)-1] {
-			keyword, header := string(source[start:nameEnd(source, start)]), source[start:lineEnd(source, start)]
+			keyword, header := string(source[start:lex.NameEnd(source, start)]), source[start:lex.LineEnd(source, start)]
 			if keyword != "mixin" && (keyword != "schema" || !bytes.ContainsAny(header, "([") && !bytes.Contains(header, []byte("Mixin"))) {
 				continue
 			}
-			for at, word := range allWords(source[:starts[i+1]], start) {
+			for at, word := range lex.AllWords(source[:starts[i+1]], start) {
 				if rest := bytes.TrimLeft(source[at+len(word):], "\"'? \t|+"); len(rest) > 0 && (rest[0] == ':' || rest[0] == '=') {
 					names[strings.TrimPrefix(string(word), "$")] = true
 				}

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 )
 
 // KCL merges the value of a bare expression into the result, and lets the last
@@ -35,12 +37,12 @@ func parseCaptureName(name string) (entry, line int, ok bool) {
 
 // captureOutput rewrites one entry, keeping its lines, and counts the
 // yaml_stream calls that it took.
-func captureOutput(source []byte, entry int, imports []importStatement) (rewritten []byte, streams int) {
+func captureOutput(source []byte, entry int, imports []lex.Import) (rewritten []byte, streams int) {
 	copied, line := 0, 1
-	for start := range topLevelStatements(source) {
-		start = pastCondition(source, start)
+	for start := range lex.TopLevelStatements(source) {
+		start = lex.PastCondition(source, start)
 		end := start
-		for end < len(source) && (isNameByte(source[end]) || source[end] == '.') {
+		for end < len(source) && (lex.IsNameByte(source[end]) || source[end] == '.') {
 			end++
 		}
 		head := string(source[start:end])
@@ -50,7 +52,7 @@ func captureOutput(source []byte, entry int, imports []importStatement) (rewritt
 		line += bytes.Count(source[copied:start], []byte("\n"))
 		rewritten = append(append(rewritten, source[copied:start]...), captureName(entry, line)+" = "...)
 		copied = start
-		if slices.ContainsFunc(imports, func(s importStatement) bool { return s.path == "manifests" && head == s.alias+".yaml_stream" }) {
+		if slices.ContainsFunc(imports, func(s lex.Import) bool { return s.Path == "manifests" && head == s.Alias+".yaml_stream" }) {
 			rewritten, copied = append(rewritten, streamRecorder...), end
 			streams++
 		}
@@ -59,46 +61,6 @@ func captureOutput(source []byte, entry int, imports []importStatement) (rewritt
 		return source, 0
 	}
 	return append(rewritten, source[copied:]...), streams
-}
-
-// pastCondition returns where the statement of a one-line `if c: statement`
-// starts. Any other statement starts where it does.
-func pastCondition(source []byte, start int) int {
-	switch string(source[start:nameEnd(source, start)]) {
-	case "if", "elif", "else":
-		if colon := operatorOf(source, start); colon >= 0 {
-			return blanksEnd(source, colon+1)
-		}
-	}
-	return start
-}
-
-// operatorOf returns the offset of a statement's first = or : outside brackets, or -1.
-func operatorOf(source []byte, start int) int {
-	for i, depth := start, 0; i < len(source) && (source[i] != '\n' || depth > 0); i++ {
-		switch c := source[i]; {
-		case c == '#':
-			i = lineEnd(source, i) - 1
-		case c == '"' || c == '\'':
-			i = stringLiteralEnd(source, i) - 1
-		case c == '\\':
-			i = lineEnd(source, i)
-			if bytes.HasPrefix(source[i:], []byte("\r\n")) {
-				i++
-			}
-		case c == '(' || c == '[' || c == '{':
-			depth++
-		case c == ')' || c == ']' || c == '}':
-			depth--
-		case depth > 0:
-		case bytes.HasPrefix(source[i:], []byte("<<")) || bytes.HasPrefix(source[i:], []byte(">>")),
-			strings.IndexByte("=!<>", c) >= 0 && bytes.HasPrefix(source[i+1:], []byte("=")):
-			i++
-		case c == '=' || c == ':':
-			return i
-		}
-	}
-	return -1
 }
 
 // isExpression reports whether the statement at start, which begins with the
@@ -110,7 +72,7 @@ func isExpression(head string, source []byte, start int) bool {
 	case "if", "elif", "else", "assert", "print", "import", "schema", "mixin", "protocol", "rule":
 		return false
 	}
-	return operatorOf(source, start) < 0
+	return lex.OperatorOf(source, start) < 0
 }
 
 // variableProbe returns statements that make the public variables of the
@@ -118,11 +80,11 @@ func isExpression(head string, source []byte, start int) bool {
 func variableProbe(entries []*InputFile) string {
 	names := map[string]bool{}
 	for _, entry := range entries {
-		for start := range topLevelStatements(entry.Content) {
-			start = pastCondition(entry.Content, start)
-			end := nameEnd(entry.Content, start)
+		for start := range lex.TopLevelStatements(entry.Content) {
+			start = lex.PastCondition(entry.Content, start)
+			end := lex.NameEnd(entry.Content, start)
 			name := string(entry.Content[start:end])
-			if name != "" && name != "else" && !isPrivate(name) && operatorOf(entry.Content, start) == blanksEnd(entry.Content, end) {
+			if name != "" && name != "else" && !isPrivate(name) && lex.OperatorOf(entry.Content, start) == lex.BlanksEnd(entry.Content, end) {
 				names[fmt.Sprintf("%q = %s", strings.TrimPrefix(name, "$"), name)] = true
 			}
 		}
@@ -137,7 +99,7 @@ func countStreamCalls(source []byte) (count int) {
 	if !bytes.Contains(source, []byte(streamMarker)) {
 		return 0
 	}
-	for _, word := range codeWords(source) {
+	for _, word := range lex.CodeWords(source) {
 		if string(word) == streamMarker {
 			count++
 		}

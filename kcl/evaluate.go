@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
 )
@@ -244,7 +245,7 @@ func (p *program) explainSilence(ctx context.Context) (models.Finding, error) {
 			finding := packageError(p.pkg, ruleSyntax, "has a line that KCL's parser gives up on",
 				"look for a string that is not closed, or a number where a type belongs")
 			line := lines[broken-1]
-			finding.Position = models.Position{File: file.Path, Line: broken, Column: blanksEnd(line, 0) + 1}
+			finding.Position = models.Position{File: file.Path, Line: broken, Column: lex.BlanksEnd(line, 0) + 1}
 			return finding, nil
 		}
 	}

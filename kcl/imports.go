@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/text"
@@ -51,7 +52,7 @@ type InputFile struct {
 
 	realPath string
 	sum      [sha256.Size]byte
-	imports  []importStatement
+	imports  []lex.Import
 	// code is Content as our own scans take it, with the same offsets.
 	code []byte
 }
@@ -176,8 +177,8 @@ func newInputFile(path string, data []byte) *InputFile {
 		file.Content, file.Err = nil, fmt.Errorf("line %d ends in a bare carriage return; save the file with LF or CRLF line endings", line)
 	}
 	file.Recoded = file.Err == nil && len(data) > 0 && data[0] >= 0xfe
-	file.code = withPlainBlanks(file.Content)
-	file.imports = importStatements(file.code)
+	file.code = lex.WithPlainBlanks(file.Content)
+	file.imports = lex.Imports(file.code)
 	return file
 }
 
@@ -254,13 +255,13 @@ func (s *packageScan) add(file *InputFile, root importRoot) {
 
 func (s *packageScan) follow(from locatedFile) {
 	for _, statement := range from.file.imports {
-		found := Import{Path: statement.path, File: from.file.Path, Line: statement.line, Column: statement.column}
-		path := absoluteImportPath(from.root.dir, from.file.realPath, statement.path)
+		found := Import{Path: statement.Path, File: from.file.Path, Line: statement.Line, Column: statement.Column}
+		path := absoluteImportPath(from.root.dir, from.file.realPath, statement.Path)
 		if found.Resolved = isSystemModule(path); !found.Resolved && path != "" {
 			s.resolve(&found, path, from.root)
 		}
 		// By the path from the root, since `import .file` there is the system module too.
-		if imported := (systemImport{path, statement.alias}); reachesHost(path) && !slices.Contains(s.systemImports, imported) {
+		if imported := (systemImport{path, statement.Alias}); reachesHost(path) && !slices.Contains(s.systemImports, imported) {
 			s.systemImports = append(s.systemImports, imported)
 		}
 		s.Imports = append(s.Imports, found)

@@ -10,6 +10,7 @@ import (
 	"kcl-lang.io/lib/go/api"
 	"kcl-lang.io/lib/go/native"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models/fspath"
 )
 
@@ -135,8 +136,8 @@ func FuzzImportStatements(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		impureCalls([]byte(source), nil, systemImport{"file", "file"})
-		for _, statement := range importStatements([]byte(source)) {
-			if statement.path == "" || statement.line < 1 || statement.column < 1 {
+		for _, statement := range lex.Imports([]byte(source)) {
+			if statement.Path == "" || statement.Line < 1 || statement.Column < 1 {
 				t.Errorf("got %+v", statement)
 			}
 		}

@@ -207,8 +207,8 @@ func (p *program) konfigServiceSchemas() []string {
 	aliases := map[string]bool{}
 	for _, file := range p.inputs.Files {
 		for _, statement := range file.imports {
-			if isKonfigServiceSchema(statement.path + ".Service") {
-				aliases[statement.alias] = true
+			if isKonfigServiceSchema(statement.Path + ".Service") {
+				aliases[statement.Alias] = true
 			}
 		}
 	}

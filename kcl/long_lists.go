@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 )
 
 const (
@@ -45,9 +47,9 @@ func firstItemsOfLongLists(source []byte) (ends []int) {
 		switch c := source[i]; c {
 		case ' ', '\t', '\r', '\n':
 		case '#':
-			i = lineEnd(source, i) - 1
+			i = lex.LineEnd(source, i) - 1
 		case '"', '\'':
-			i = min(stringLiteralEnd(source, i), len(source)) - 1
+			i = min(lex.StringEnd(source, i), len(source)) - 1
 			endItem(i + 1)
 		case '{', '[', '(':
 			inner.isPlainList = inner.isPlainList && (c == '{' || inner.items > 0)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -60,7 +61,7 @@ func (p *program) attributeAt(path string, line int) string {
 		source = file.Content
 	}
 	code := []byte(strings.TrimSpace(lineOf(source, line)))
-	end := nameEnd(code, 0)
+	end := lex.NameEnd(code, 0)
 	if !bytes.HasPrefix(bytes.TrimLeft(code[end:], "? "), []byte(":")) {
 		return ""
 	}

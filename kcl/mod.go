@@ -12,6 +12,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
@@ -168,7 +169,7 @@ func tomlPosition(path string, data []byte, after, word string) models.Position 
 			continue
 		}
 		i := bytes.Index(line, []byte(word))
-		if i >= 0 && (i == 0 || strings.IndexByte(" \t\"'.", line[i-1]) >= 0) && nameEnd(line, i+len(word)) == i+len(word) {
+		if i >= 0 && (i == 0 || strings.IndexByte(" \t\"'.", line[i-1]) >= 0) && lex.NameEnd(line, i+len(word)) == i+len(word) {
 			position.Line, position.Column = number, utf8.RuneCount(line[:i])+1
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -46,8 +47,8 @@ func (p *program) unquotedHeadless() (findings []models.Finding) {
 		if !bytes.Contains(source, []byte("clusterIP")) {
 			continue
 		}
-		for start, word := range codeWords(source) {
-			if string(word) == "clusterIP" && assignsNone(source[start+len(word):lineEnd(source, start)]) {
+		for start, word := range lex.CodeWords(source) {
+			if string(word) == "clusterIP" && assignsNone(source[start+len(word):lex.LineEnd(source, start)]) {
 				findings = append(findings, models.Finding{
 					Rule: ruleNone, Severity: models.Warning, Position: positionAt(file, start),
 					Message: "clusterIP = None leaves clusterIP unset, so the Service is not headless",

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -32,11 +33,11 @@ func isReserved(name string) bool {
 }
 
 func (p *Printer) reserveNamesOf(source []byte) {
-	for start := range topLevelStatements(source) {
-		p.taken[strings.TrimPrefix(string(source[start:nameEnd(source, start)]), "$")] = true
+	for start := range lex.TopLevelStatements(source) {
+		p.taken[strings.TrimPrefix(string(source[start:lex.NameEnd(source, start)]), "$")] = true
 	}
-	for _, statement := range importStatements(source) {
-		p.taken[statement.alias] = true
+	for _, statement := range lex.Imports(source) {
+		p.taken[statement.Alias] = true
 	}
 }
 

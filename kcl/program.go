@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 )
 
 const (
@@ -126,7 +128,7 @@ func (p *program) chooseModule() {
 // isLibraryFile tells a copy of the module from a namesake: the executable, or
 // a package that happens to be called svcc and imports the real one.
 func (p *program) isLibraryFile(file *InputFile) bool {
-	return file.Err == nil && !slices.ContainsFunc(file.imports, func(s importStatement) bool { return s.path == moduleName })
+	return file.Err == nil && !slices.ContainsFunc(file.imports, func(s lex.Import) bool { return s.Path == moduleName })
 }
 
 // redirectImports points an entry's imports of svcc, and of a konfig that is not

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -75,7 +76,7 @@ func (r *reader) attributesOf(instance *models.Value, marker string) *models.Val
 // isOfSubclass reports whether some subclass or mixin may declare the attribute.
 func (r *reader) isOfSubclass(attribute string) bool {
 	// A quoted name such as "max-age" is known by its last word.
-	words := strings.FieldsFunc(attribute, func(c rune) bool { return c < utf8.RuneSelf && !isNameByte(byte(c)) })
+	words := strings.FieldsFunc(attribute, func(c rune) bool { return c < utf8.RuneSelf && !lex.IsNameByte(byte(c)) })
 	return len(words) > 0 && slices.Contains(r.evaluation.AddedAttributes, words[len(words)-1])
 }
 

@@ -3,6 +3,8 @@ package kcl
 import (
 	"bytes"
 	"strings"
+
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 )
 
 // An instance of the lean form lacks the attributes that it does not set, and
@@ -13,8 +15,8 @@ import (
 func reflectsOnInstances(source []byte) bool {
 	var previous, assigned []byte
 	holders, operands := map[string]bool{}, map[string]bool{}
-	for start, word := range codeWords(source) {
-		before, after := source[:start], source[blanksEnd(source, start+len(word)):]
+	for start, word := range lex.CodeWords(source) {
+		before, after := source[:start], source[lex.BlanksEnd(source, start+len(word)):]
 		isMember, goesOn := bytes.HasSuffix(before, []byte(".")), len(after) > 0 && strings.IndexByte(".?", after[0]) >= 0
 		isSet := len(after) > 0 && strings.IndexByte("=:+|", after[0]) >= 0 && !bytes.HasPrefix(after, []byte("=="))
 		switch name := string(word); {

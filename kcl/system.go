@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/svcc-dev/svcc/kcl/internal/lex"
 )
 
 // isSystemModule reports whether KCL itself serves the import path.
@@ -81,7 +83,7 @@ func (s *packageScan) findImpureCalls() {
 			s.impure = append(s.impure, calls...)
 		}
 		for _, override := range s.pkg.Overrides {
-			s.impure = append(s.impure, impureCalls(withPlainBlanks([]byte(override)), nil, imported)...)
+			s.impure = append(s.impure, impureCalls(lex.WithPlainBlanks([]byte(override)), nil, imported)...)
 		}
 	}
 }
@@ -96,26 +98,15 @@ func impureCalls(source []byte, file *InputFile, imported systemImport) (calls [
 	if !bytes.Contains(source, []byte(needed)) {
 		return nil
 	}
-	for start, word := range codeWords(source) {
+	for start, word := range lex.CodeWords(source) {
 		if string(bytes.TrimPrefix(word, []byte("$"))) != imported.alias {
 			continue
 		}
-		rest, dotted := bytes.CutPrefix(skipFiller(source[start+len(word):]), []byte("."))
-		rest = bytes.TrimPrefix(skipFiller(rest), []byte("$"))
-		if call := (systemCall{imported.module, string(rest[:nameEnd(rest, 0)]), file, start}); dotted && call.isImpure() {
+		rest, dotted := bytes.CutPrefix(lex.SkipFiller(source[start+len(word):]), []byte("."))
+		rest = bytes.TrimPrefix(lex.SkipFiller(rest), []byte("$"))
+		if call := (systemCall{imported.module, string(rest[:lex.NameEnd(rest, 0)]), file, start}); dotted && call.isImpure() {
 			calls = append(calls, call)
 		}
 	}
 	return calls
-}
-
-// skipFiller passes what can stand on either side of the dot in a.b.
-func skipFiller(source []byte) []byte {
-	for {
-		source = bytes.TrimLeft(source, " \t\r\n\f\\?)")
-		if !bytes.HasPrefix(source, []byte("#")) {
-			return source
-		}
-		source = source[lineEnd(source, 0):]
-	}
 }
