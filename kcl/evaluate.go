@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/kcl/internal/lex"
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
 )
@@ -49,16 +50,16 @@ func (p *Pool) Evaluate(ctx context.Context, pkg *Package) (*Evaluation, error) 
 	inputs := p.scanner.Scan(pkg)
 	findings = slices.Concat(findings, inputs.Findings, unreadableSources(pkg, inputs))
 	if !p.options.AllowHostAccess {
-		findings = append(findings, p.sandbox().refusals(pkg, inputs, canConfine())...)
+		findings = append(findings, p.sandbox().refusals(pkg, inputs, worker.CanConfine())...)
 	}
 	if hasError(findings) {
 		return &Evaluation{Findings: findings, Transient: true}, nil
 	}
 
 	evaluation, err := p.newProgram(pkg, inputs).evaluateOrReuse(ctx)
-	if end, died := errors.AsType[*death](err); died {
+	if end, died := errors.AsType[*worker.Death](err); died {
 		evaluation, err = &Evaluation{Findings: []models.Finding{p.deathFinding(pkg, end)}, Transient: true}, nil
-		if !end.timedOut && !end.outOfMemory {
+		if !end.TimedOut && !end.OutOfMemory {
 			// If a damaged library was the cause, the next worker gets a sound one.
 			_, err = p.store.library(true)
 		}
@@ -75,13 +76,13 @@ func hasError(findings []models.Finding) bool {
 }
 
 func (p *program) evaluate(ctx context.Context) (*Evaluation, error) {
-	var reply *response
+	var reply *worker.Response
 	for _, next := range p.attempts() {
 		var err error
 		if reply, err = p.run(ctx, next); err != nil {
 			return nil, err
 		}
-		if reply.succeeded() && (next.form.kind != formLean || !showsMarker(reply.Output)) {
+		if reply.Succeeded() && (next.form.kind != formLean || !showsMarker(reply.Output)) {
 			return p.success(ctx, next, reply)
 		}
 		if !p.supplyService && p.lacksService(reply) {
@@ -95,7 +96,7 @@ func (p *program) evaluate(ctx context.Context) (*Evaluation, error) {
 	return p.failure(ctx, reply)
 }
 
-func (p *program) failure(ctx context.Context, reply *response) (*Evaluation, error) {
+func (p *program) failure(ctx context.Context, reply *worker.Response) (*Evaluation, error) {
 	unreadable := strings.Contains(reply.CompileError, "(os error ")
 	if (unreadable || strings.Contains(reply.CompileError, "Cannot find the module "+p.module)) && !p.modulesAreIntact() {
 		return nil, errors.New("svcc's cache was cleaned during the run; run again")
@@ -108,12 +109,7 @@ func (p *program) failure(ctx context.Context, reply *response) (*Evaluation, er
 	return &Evaluation{Printed: reply.Printed, Findings: findings, Transient: denied || unreadable}, nil
 }
 
-// succeeded never takes an empty result for one: that is how a panic looks.
-func (r *response) succeeded() bool {
-	return r.Output != "" && r.CompileError == "" && r.RuntimeError == ""
-}
-
-func (p *program) success(ctx context.Context, a attempt, reply *response) (*Evaluation, error) {
+func (p *program) success(ctx context.Context, a attempt, reply *worker.Response) (*Evaluation, error) {
 	evaluation := &Evaluation{
 		Output: reply.Output, Printed: reply.Printed,
 		Streamed: p.streams && !a.captured,
@@ -137,7 +133,7 @@ func (p *program) success(ctx context.Context, a attempt, reply *response) (*Eva
 		if err != nil {
 			return nil, err
 		}
-		if !untyped.succeeded() {
+		if !untyped.Succeeded() {
 			return p.failure(ctx, untyped)
 		}
 		evaluation.Untyped = untyped.Output
@@ -155,7 +151,7 @@ func (p *program) displacedVariables(ctx context.Context, a attempt) (string, er
 	a.sources = slices.Clone(a.sources)
 	a.sources[len(a.sources)-1] += probe
 	reply, err := p.run(ctx, a)
-	if err != nil || !reply.succeeded() {
+	if err != nil || !reply.Succeeded() {
 		return "", err
 	}
 	return reply.Output, nil
@@ -163,7 +159,7 @@ func (p *program) displacedVariables(ctx context.Context, a attempt) (string, er
 
 // lacksService reports whether an entry uses the name Service with nothing of
 // that name in scope.
-func (p *program) lacksService(reply *response) bool {
+func (p *program) lacksService(reply *worker.Response) bool {
 	if !strings.Contains(reply.CompileError, "'Service'") {
 		return false
 	}
@@ -207,19 +203,19 @@ func packageError(pkg *Package, rule, predicate, help string) models.Finding {
 
 func packageSubject(pkg *Package) string { return fmt.Sprintf("package %q ", pkg.Source.Name) }
 
-func (p *Pool) deathFinding(pkg *Package, end *death) models.Finding {
+func (p *Pool) deathFinding(pkg *Package, end *worker.Death) models.Finding {
 	switch {
-	case end.timedOut:
+	case end.TimedOut:
 		return packageError(pkg, ruleTimeout, "did not finish within "+p.options.Timeout.String(),
 			"look for a comprehension or recursion that is far larger than meant, or raise --timeout")
-	case end.outOfMemory:
+	case end.OutOfMemory:
 		return packageError(pkg, ruleMemory, fmt.Sprintf("needs more than the limit of %d MiB of memory", p.options.MemoryLimit>>20),
 			"look for a comprehension or range that is far larger than meant, or split the package")
-	case end.stackOverflow:
+	case end.StackOverflow:
 		return packageError(pkg, ruleCrash, "overflowed the stack of the KCL runtime",
 			"look for a lambda or schema that calls itself without end; nesting can go about 2,000 levels deep")
 	default:
-		return packageError(pkg, ruleCrash, "was being evaluated when the KCL runtime stopped ("+end.status+")",
+		return packageError(pkg, ruleCrash, "was being evaluated when the KCL runtime stopped ("+end.Status+")",
 			"run again; if the system killed it for lack of memory, lower --jobs")
 	}
 }
@@ -231,7 +227,7 @@ func (p *program) explainSilence(ctx context.Context) (models.Finding, error) {
 		lines := bytes.SplitAfter(file.Content, []byte("\n"))
 		sound, broken := 0, len(lines)+1
 		for count := len(lines); broken-sound > 1; count = (sound + broken) / 2 {
-			reply, err := p.pool.call(ctx, parseRequest(bytes.Join(lines[:count], nil)))
+			reply, err := p.pool.call(ctx, worker.ParseRequest(bytes.Join(lines[:count], nil)))
 			if err != nil {
 				return models.Finding{}, err
 			}
@@ -251,8 +247,4 @@ func (p *program) explainSilence(ctx context.Context) (models.Finding, error) {
 	}
 	return packageError(p.pkg, ruleCrash, "gave no result, and the KCL runtime gave no reason",
 		"check any -O and -S expressions, then take statements out until it evaluates to find the cause"), nil
-}
-
-func parseRequest(source []byte) *request {
-	return &request{Source: string(source), Grants: grants{Confined: true}}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -21,7 +22,7 @@ import (
 const maxMessageLength = 600
 
 // explain turns a failed evaluation into findings, of which there is at least one.
-func (p *program) explain(ctx context.Context, reply *response) ([]models.Finding, error) {
+func (p *program) explain(ctx context.Context, reply *worker.Response) ([]models.Finding, error) {
 	switch {
 	case reply.CompileError != "":
 		return p.compileFindings(reply.CompileError), nil

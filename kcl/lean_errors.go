@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 )
 
 // failsAlikeInFull reports whether a failure against the lean form would be the
 // same against the full one, which takes five times as long to say so.
-func (p *program) failsAlikeInFull(reply *response) bool {
+func (p *program) failsAlikeInFull(reply *worker.Response) bool {
 	diagnostics := parseDiagnostics(reply.CompileError)
 	if slices.ContainsFunc(diagnostics, diagnostic.isSyntax) {
 		return true

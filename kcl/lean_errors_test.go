@@ -4,6 +4,8 @@ import (
 	"context"
 	"reflect"
 	"testing"
+
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 )
 
 func TestLeanFormGivesTheSameErrors(t *testing.T) {
@@ -33,8 +35,8 @@ func TestLeanFormGivesTheSameErrors(t *testing.T) {
 			t.Fatal(err)
 		}
 		finish := prog.failure
-		if full.succeeded() {
-			finish = func(ctx context.Context, reply *response) (*Evaluation, error) {
+		if full.Succeeded() {
+			finish = func(ctx context.Context, reply *worker.Response) (*Evaluation, error) {
 				return prog.success(ctx, attempt{}, reply)
 			}
 		}

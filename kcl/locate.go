@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/svcc-dev/svcc/kcl/internal/syntax"
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -129,7 +130,7 @@ func (p *Pool) outline(ctx context.Context, file *InputFile) (*syntax.Outline, e
 	defer slot.mu.Unlock()
 	if slot.outline == nil {
 		parsed, err := p.parseOrReuse(ctx, file)
-		if _, died := errors.AsType[*death](err); err != nil && !died {
+		if _, died := errors.AsType[*worker.Death](err); err != nil && !died {
 			return &syntax.Outline{}, err
 		}
 		slot.outline = cmp.Or(parsed, &syntax.Outline{})

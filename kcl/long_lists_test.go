@@ -35,7 +35,7 @@ func TestLongListsKeepTheirValues(t *testing.T) {
 		var outputs []string
 		for _, text := range []string{prog.sources[0], "import svcc\n" + source} {
 			reply, err := prog.run(t.Context(), attempt{sources: []string{text}})
-			if err != nil || !reply.succeeded() {
+			if err != nil || !reply.Succeeded() {
 				t.Fatalf("%.60s: %v %.300s", source, err, reply.CompileError+reply.RuntimeError)
 			}
 			outputs = append(outputs, reply.Output)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/kcl/internal/lex"
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -24,7 +25,7 @@ func (p *program) findMismatches(ctx context.Context, complaint string) ([]model
 		form.kind = formLoose
 	}
 	reply, err := p.run(ctx, p.preferred(form))
-	if _, died := errors.AsType[*death](err); died || err == nil && !reply.succeeded() {
+	if _, died := errors.AsType[*worker.Death](err); died || err == nil && !reply.Succeeded() {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

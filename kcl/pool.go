@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models/project"
 )
 
@@ -63,8 +64,12 @@ type Pool struct {
 	outlines   memo[*InputFile, *outlineSlot]
 
 	mu   sync.Mutex
-	idle []*process
+	idle []*worker.Process
 }
+
+// RunWorker serves a [Pool] and then exits, if this process was started as one's
+// worker. Otherwise it returns at once. Call it first in main and in TestMain.
+func RunWorker() { worker.Run() }
 
 // NewPool returns a pool. Workers start when they are first needed.
 func NewPool(options PoolOptions) *Pool {
@@ -86,44 +91,45 @@ func NewPool(options PoolOptions) *Pool {
 func (p *Pool) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, worker := range p.idle {
-		_ = worker.command.Process.Kill() // All at once, so that the waits overlap.
+	for _, process := range p.idle {
+		process.Kill() // All at once, so that the waits overlap.
 	}
-	for _, worker := range p.idle {
-		worker.stop()
+	for _, process := range p.idle {
+		process.Stop()
 	}
 	p.idle = nil
 	p.store.close()
 }
 
-// call has a worker answer the request. The error is a *death if the request
+// call has a worker answer the request. The error is a *worker.Death if the request
 // is to blame.
-func (p *Pool) call(ctx context.Context, r *request) (*response, error) {
+func (p *Pool) call(ctx context.Context, r *worker.Request) (*worker.Response, error) {
 	select {
 	case p.turns <- struct{}{}:
 		defer func() { <-p.turns }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	worker := p.takeIdle()
+	process := p.takeIdle()
 	for {
-		if worker == nil {
+		isUsed := process != nil
+		if !isUsed {
 			var err error
-			if worker, err = p.start(ctx); err != nil {
+			if process, err = p.start(ctx); err != nil {
 				return nil, err
 			}
 		}
-		reply, err := worker.call(ctx, p.options.Timeout, r)
-		if end, died := errors.AsType[*death](err); died && worker.used && !end.timedOut && !end.outOfMemory {
+		reply, err := process.Call(ctx, p.options.Timeout, r)
+		if end, died := errors.AsType[*worker.Death](err); died && isUsed && !end.TimedOut && !end.OutOfMemory {
 			// It may have been killed while idle, or harmed by an earlier program.
-			worker = nil
+			process = nil
 			continue
 		}
 		if err != nil {
 			p.deaths.Add(1)
 			return nil, err
 		}
-		p.release(worker, reply.Bloated)
+		p.release(process, reply.Bloated)
 		if reply.Fault != "" {
 			return nil, errors.New(reply.Fault)
 		}
@@ -131,47 +137,50 @@ func (p *Pool) call(ctx context.Context, r *request) (*response, error) {
 	}
 }
 
-func (p *Pool) takeIdle() *process {
+func (p *Pool) takeIdle() *worker.Process {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	last := len(p.idle) - 1
 	if last < 0 {
 		return nil
 	}
-	worker := p.idle[last]
+	process := p.idle[last]
 	p.idle = p.idle[:last]
-	return worker
+	return process
 }
 
-func (p *Pool) release(worker *process, retire bool) {
+func (p *Pool) release(process *worker.Process, retire bool) {
 	if retire {
-		worker.stop()
+		process.Stop()
 		return
 	}
-	worker.used = true
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.idle = append(p.idle, worker)
+	p.idle = append(p.idle, process)
 }
 
-func (p *Pool) start(ctx context.Context) (*process, error) {
+func (p *Pool) workerConfig(libraryDir string) worker.Config {
+	return worker.Config{LibraryDir: libraryDir, MemoryLimit: p.options.MemoryLimit, AllowHostAccess: p.options.AllowHostAccess}
+}
+
+func (p *Pool) start(ctx context.Context) (*worker.Process, error) {
 	dir, err := p.libraryDir()
 	if err != nil {
 		return nil, err
 	}
-	worker, err := startProcess(ctx, &p.options, dir)
-	if _, died := errors.AsType[*death](err); died {
+	process, err := worker.Start(ctx, p.workerConfig(dir))
+	if _, died := errors.AsType[*worker.Death](err); died {
 		// The library may be damaged in a way that its size and time do not show.
 		if dir, err = p.store.library(true); err != nil {
 			return nil, err
 		}
-		worker, err = startProcess(ctx, &p.options, dir)
+		process, err = worker.Start(ctx, p.workerConfig(dir))
 	}
 	if err != nil && ctx.Err() == nil {
 		// Not wrapped: this death is no package's fault.
 		return nil, fmt.Errorf("cannot start the KCL runtime from %s (if it forbids execution, set SVCC_CACHE_DIR): %s", dir, err.Error())
 	}
-	return worker, err
+	return process, err
 }
 
 // moduleForm names one of the modules that we serve to programs.

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 )
 
 const (
@@ -44,9 +46,7 @@ func TestCancellingIsAnError(t *testing.T) {
 func TestKilledWorkerIsReplaced(t *testing.T) {
 	pool := testPool(t, PoolOptions{Workers: 1})
 	compile(t, pool, packageOf(t, soundProgram))
-	if err := pool.idle[0].command.Process.Kill(); err != nil {
-		t.Fatal(err)
-	}
+	pool.idle[0].Kill()
 	expectResult(t, compile(t, pool, packageOf(t, soundProgram)), soundResult)
 }
 
@@ -72,14 +72,14 @@ func TestBusyWorkerEndsWithItsInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	worker := exec.CommandContext(t.Context(), os.Args[0])
+	busy := exec.CommandContext(t.Context(), os.Args[0])
 	var input strings.Builder
-	endless := &request{Exec: &execRequest{Dir: dir, Files: []string{"main.k"}, Sources: []string{endlessProgram}}}
+	endless := &worker.Request{Exec: &worker.Exec{Dir: dir, Files: []string{"main.k"}, Sources: []string{endlessProgram}}}
 	if err := gob.NewEncoder(&input).Encode(endless); err != nil {
 		t.Fatal(err)
 	}
-	worker.Env, worker.Stdin, worker.Stdout = workerEnvironment(&pool.options, dir), strings.NewReader(input.String()), io.Discard
-	if err := worker.Run(); err != nil {
+	busy.Env, busy.Stdin, busy.Stdout = pool.workerConfig(dir).Environment(), strings.NewReader(input.String()), io.Discard
+	if err := busy.Run(); err != nil {
 		t.Error(err)
 	}
 }

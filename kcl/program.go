@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/kcl/internal/lex"
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 )
 
 const (
@@ -193,15 +194,18 @@ func (p *program) preferred(form moduleForm) attempt {
 	return attempt{form: form, sources: p.captured, captured: true}
 }
 
-func (p *program) run(ctx context.Context, a attempt) (*response, error) {
+func (p *program) run(ctx context.Context, a attempt) (*worker.Response, error) {
 	modules, err := p.externalModules(a.form)
 	if err != nil {
 		return nil, err
 	}
-	exec := &execRequest{
+	exec := &worker.Exec{
 		Dir: cmp.Or(p.pkg.Dir, p.pkg.Root), Sources: a.sources, External: modules, TypePaths: !a.untyped,
-		Options: p.pkg.Options, Overrides: p.pkg.Overrides, Selectors: p.pkg.Selectors,
+		Overrides: p.pkg.Overrides, Selectors: p.pkg.Selectors,
 		DisableNone: p.pkg.DisableNone, SortKeys: p.pkg.SortKeys, StrictRangeCheck: p.pkg.StrictRangeCheck,
+	}
+	for _, option := range p.pkg.Options {
+		exec.Options = append(exec.Options, worker.Option(option))
 	}
 	for _, entry := range p.entries {
 		exec.Files = append(exec.Files, p.runtimePath(entry))
@@ -211,7 +215,7 @@ func (p *program) run(ctx context.Context, a attempt) (*response, error) {
 		exec.Sources = slices.Clone(a.sources)
 		exec.Sources[len(a.sources)-1] += "\nimport " + p.module + " as _svcc_module\nschema Service(_svcc_module.Service):\n    \"\"\"\"\"\"\n"
 	}
-	r := &request{Exec: exec}
+	r := &worker.Request{Exec: exec}
 	if !p.pool.options.AllowHostAccess {
 		r.Grants = p.pool.sandbox().grants(p.pkg, p.inputs, modules)
 	}
@@ -226,17 +230,17 @@ func (p *program) runtimePath(file *InputFile) string {
 	return file.realPath
 }
 
-func (p *program) externalModules(form moduleForm) ([]externalModule, error) {
-	var modules []externalModule
+func (p *program) externalModules(form moduleForm) ([]worker.Module, error) {
+	var modules []worker.Module
 	for _, name := range slices.Sorted(maps.Keys(p.pkg.External)) {
-		modules = append(modules, externalModule{name, p.pkg.External[name]})
+		modules = append(modules, worker.Module{Name: name, Dir: p.pkg.External[name]})
 	}
 	if p.ownCopy == "" {
 		dir, err := p.pool.moduleDir(form)
 		if err != nil {
 			return nil, err
 		}
-		modules = append(modules, externalModule{p.module, dir})
+		modules = append(modules, worker.Module{Name: p.module, Dir: dir})
 	}
 	for _, path := range p.shims {
 		dir, err := p.pool.moduleDir(moduleForm{kind: formKonfigShim, path: path})
@@ -244,7 +248,7 @@ func (p *program) externalModules(form moduleForm) ([]externalModule, error) {
 			return nil, err
 		}
 		name, _, _ := strings.Cut(path, ".")
-		modules = append(modules, externalModule{name, dir})
+		modules = append(modules, worker.Module{Name: name, Dir: dir})
 	}
 	return modules, nil
 }

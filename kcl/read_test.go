@@ -178,7 +178,7 @@ func TestLeanFormGivesTheSameObjects(t *testing.T) {
 		var results []*Result
 		for _, a := range attempts {
 			reply, err := prog.run(t.Context(), a)
-			if err != nil || !reply.succeeded() {
+			if err != nil || !reply.Succeeded() {
 				t.Fatalf("%s: %v %+v", source, err, reply)
 			}
 			results = append(results, pkg.Read(&Evaluation{Output: reply.Output}))

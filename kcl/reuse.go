@@ -12,6 +12,7 @@ import (
 
 	"github.com/svcc-dev/svcc/kcl/internal/syntax"
 	"github.com/svcc-dev/svcc/kcl/internal/wire"
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -193,7 +194,7 @@ func (p *Pool) parseOrReuse(ctx context.Context, file *InputFile) (*syntax.Outli
 			}
 		}
 	}
-	reply, err := p.call(ctx, parseRequest(file.Content))
+	reply, err := p.call(ctx, worker.ParseRequest(file.Content))
 	if err != nil {
 		return nil, err
 	}

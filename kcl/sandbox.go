@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
 	"github.com/svcc-dev/svcc/models/project"
@@ -17,17 +18,6 @@ const (
 	// maxRefusals is how many refused calls of one program are shown.
 	maxRefusals = 100
 )
-
-// grants is what one request may touch. When Confined, that is no writes, and no
-// reads outside Readable but for the names in Listable.
-type grants struct {
-	Confined           bool
-	Readable, Listable []string
-}
-
-func (g grants) equal(other grants) bool {
-	return g.Confined == other.Confined && slices.Equal(g.Readable, other.Readable) && slices.Equal(g.Listable, other.Listable)
-}
 
 // sandbox is what every program of a pool may read.
 type sandbox struct {
@@ -70,7 +60,7 @@ func (s *sandbox) homeOf(pkg *Package) []string {
 
 // grants returns all that one program may read. For most it is the same, which
 // lets a worker keep its confined thread.
-func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule) grants {
+func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []worker.Module) worker.Grants {
 	if len(s.shared) > maxSharedPaths && len(inputs.impure) == 0 {
 		// It reads only its sources, and a rule for each argument would cost more than it.
 		s = &sandbox{tree: s.tree, scope: s.scope}
@@ -98,22 +88,22 @@ func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []externalModule)
 			add(file.realPath)
 		}
 	}
-	granted := grants{Confined: true, Readable: append(slices.Clip(s.shared), own...)}
+	granted := worker.Grants{Confined: true, Readable: append(slices.Clip(s.shared), own...)}
 	for _, dir := range inputs.Listed {
 		if dir = s.tree.realDir(dir); !s.roots.Holds(dir) {
 			granted.Listable = append(granted.Listable, dir)
 		}
 	}
 	if slices.ContainsFunc(inputs.systemImports, func(s systemImport) bool { return !s.onlyWrites() }) {
-		return granted.withoutPrivate()
+		return withoutPrivate(granted)
 	}
 	return granted
 }
 
 // withoutPrivate leaves out .git, where a CI job's checkout keeps its token. A
 // grant has no exceptions, so the top of a repository goes entry by entry.
-func (g grants) withoutPrivate() grants {
-	narrowed := grants{Confined: g.Confined, Listable: g.Listable}
+func withoutPrivate(g worker.Grants) worker.Grants {
+	narrowed := worker.Grants{Confined: g.Confined, Listable: g.Listable}
 	for _, dir := range g.Readable {
 		if !fspath.IsDir(filepath.Join(dir, ".git")) {
 			narrowed.Readable = append(narrowed.Readable, dir)

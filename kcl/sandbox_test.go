@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models/fspath"
 )
 
@@ -33,7 +34,7 @@ func TestHostAccessIsRefusedAtTheLine(t *testing.T) {
 }
 
 func TestReadsStayWithinInputs(t *testing.T) {
-	if !canConfine() {
+	if !worker.CanConfine() {
 		t.Skip("this system has no Landlock")
 	}
 	outside := sourceTree(t, map[string]string{"secret": "a", "first.k": "x = 1"})
@@ -83,7 +84,7 @@ func TestReadsStayWithinInputs(t *testing.T) {
 func TestWorkerCannotWriteOrSeeTheEnvironment(t *testing.T) {
 	t.Setenv("SVCC_TEST_SECRET", "hidden")
 	pool := testPool(t, PoolOptions{})
-	run := func(source string) (*Package, *response) {
+	run := func(source string) (*Package, *worker.Response) {
 		pkg := packageOf(t, "import file\n"+source)
 		prog := pool.newProgram(pkg, pool.scanner.Scan(pkg)).prepare()
 		reply, err := prog.run(t.Context(), prog.attempts()[0])
@@ -92,10 +93,10 @@ func TestWorkerCannotWriteOrSeeTheEnvironment(t *testing.T) {
 		}
 		return pkg, reply
 	}
-	if _, reply := run(`a = file.read_env("SVCC_TEST_SECRET")`); !reply.succeeded() || strings.Contains(reply.Output, "hidden") {
+	if _, reply := run(`a = file.read_env("SVCC_TEST_SECRET")`); !reply.Succeeded() || strings.Contains(reply.Output, "hidden") {
 		t.Errorf("%+v", reply)
 	}
-	if !canConfine() {
+	if !worker.CanConfine() {
 		t.Skip("this system has no Landlock")
 	}
 	for _, call := range []string{`file.write("made", "x")`, `file.delete("main.k")`} {

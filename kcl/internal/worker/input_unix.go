@@ -1,6 +1,6 @@
 //go:build unix
 
-package kcl
+package worker
 
 import "golang.org/x/sys/unix"
 

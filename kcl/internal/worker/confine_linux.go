@@ -1,4 +1,4 @@
-package kcl
+package worker
 
 import (
 	"fmt"
@@ -16,14 +16,14 @@ var landlockVersion = sync.OnceValue(func() int {
 	return version
 })
 
-// canConfine reports whether the system can hold a program to its inputs.
-func canConfine() bool { return landlockVersion() > 0 }
+// CanConfine reports whether the system can hold a program to its inputs.
+func CanConfine() bool { return landlockVersion() > 0 }
 
 // confineThread leaves the calling thread able to read what is granted, and nothing
 // more. The library's high-level calls would bind the whole process, which
 // could then serve no package with other inputs.
-func confineThread(granted grants) error {
-	if !canConfine() {
+func confineThread(granted Grants) error {
+	if !CanConfine() {
 		return nil
 	}
 	handled := uint64(landlock.AccessFSRefer - 1) // All the rights of version 1.

@@ -1,4 +1,4 @@
-package kcl
+package worker
 
 import (
 	"bufio"
@@ -30,39 +30,9 @@ const (
 	memoryPollInterval = 20 * time.Millisecond
 )
 
-// request asks a worker for one evaluation or one parse.
-type request struct {
-	Grants grants
-	Exec   *execRequest
-	// Source is the text to parse, when there is no Exec.
-	Source string
-}
-
-type execRequest struct {
-	Dir                                                string
-	Files, Sources, Overrides, Selectors               []string
-	Options                                            []Option
-	External                                           []externalModule
-	DisableNone, SortKeys, StrictRangeCheck, TypePaths bool
-}
-
-type externalModule struct{ Name, Dir string }
-
-// response is a worker's answer. When all of it is empty, the runtime panicked.
-type response struct {
-	Output, Printed            string
-	CompileError, RuntimeError string
-	// Outline is an encoded syntax.Outline.
-	Outline []byte
-	// Fault is a failure of the worker's own, not of the program.
-	Fault string
-	// Bloated asks for a fresh worker: the runtime keeps what it has allocated.
-	Bloated bool
-}
-
-// RunWorker serves a [Pool] and then exits, if this process was started as one's
-// worker. Otherwise it returns at once. Call it first in main and in TestMain.
-func RunWorker() {
+// Run serves the parent and then exits, if this process is a worker. Otherwise
+// it returns at once.
+func Run() {
 	setting, isWorker := os.LookupEnv(workerVariable)
 	if !isWorker {
 		return
@@ -101,16 +71,16 @@ func serve(setting string) error {
 	go s.watch()
 
 	for next := s.receive(); next != nil; {
-		handover := make(chan *request)
-		go func(first *request) { handover <- s.runThread(first) }(next)
+		handover := make(chan *Request)
+		go func(first *Request) { handover <- s.runThread(first) }(next)
 		next = <-handover
 	}
 	return nil
 }
 
 // receive returns nil when the parent has gone.
-func (s *server) receive() *request {
-	next := &request{}
+func (s *server) receive() *Request {
+	next := &Request{}
 	if s.requests.Decode(next) != nil {
 		return nil
 	}
@@ -121,7 +91,7 @@ func (s *server) receive() *request {
 // returns the first that may not. Confinement binds one thread for good, so the
 // thread stays locked and ends with the goroutine. It reads the requests itself:
 // waking other threads for each one would cost a tenth of an evaluation.
-func (s *server) runThread(next *request) *request {
+func (s *server) runThread(next *Request) *Request {
 	runtime.LockOSThread()
 	granted := next.Grants
 	var fault error
@@ -129,7 +99,7 @@ func (s *server) runThread(next *request) *request {
 		fault = confineThread(granted)
 	}
 	for ; next != nil && next.Grants.equal(granted); next = s.receive() {
-		var reply response
+		var reply Response
 		if fault != nil {
 			reply.Fault = "cannot confine the KCL runtime: " + fault.Error()
 		} else {
@@ -144,7 +114,7 @@ func (s *server) runThread(next *request) *request {
 	return next
 }
 
-func (s *server) answer(r *request) (reply response) {
+func (s *server) answer(r *Request) (reply Response) {
 	if r.Exec != nil {
 		reply = s.exec(r.Exec)
 	} else {
@@ -154,10 +124,10 @@ func (s *server) answer(r *request) (reply response) {
 	return reply
 }
 
-func (s *server) exec(r *execRequest) response {
+func (s *server) exec(r *Exec) Response {
 	// KCL resolves the paths that a program reads against the process, not WorkDir.
 	if err := os.Chdir(r.Dir); err != nil {
-		return response{CompileError: err.Error()}
+		return Response{CompileError: err.Error()}
 	}
 	args := &api.ExecProgramArgs{
 		WorkDir: r.Dir, KFilenameList: r.Files, KCodeList: r.Sources,
@@ -174,9 +144,9 @@ func (s *server) exec(r *execRequest) response {
 	}
 	result, err := s.client.ExecProgram(args)
 	if err != nil {
-		return response{CompileError: err.Error()}
+		return Response{CompileError: err.Error()}
 	}
-	return response{Output: result.JsonResult, Printed: clipped(result.LogMessage), RuntimeError: result.ErrMessage}
+	return Response{Output: result.JsonResult, Printed: clipped(result.LogMessage), RuntimeError: result.ErrMessage}
 }
 
 func clipped(printed string) string {

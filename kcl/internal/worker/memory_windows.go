@@ -1,4 +1,4 @@
-package kcl
+package worker
 
 import (
 	"unsafe"

@@ -1,4 +1,4 @@
-package kcl
+package worker
 
 import (
 	"bufio"
@@ -19,13 +19,12 @@ import (
 // startTimeout is how long a worker may take to load the runtime.
 const startTimeout = time.Minute
 
-// process is a worker, as its parent sees it. It serves one call at a time.
-type process struct {
+// Process is a worker, as its parent sees it. It serves one call at a time.
+type Process struct {
 	command  *exec.Cmd
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	stderr   headBuffer
-	used     bool
 }
 
 // headBuffer keeps the start of what is written to it, where a dying process
@@ -37,18 +36,28 @@ func (b *headBuffer) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// death is a worker's end in the middle of a call.
-type death struct {
-	timedOut, outOfMemory bool
-	// stackOverflow is what an endless recursion looks like from outside.
-	stackOverflow bool
-	// status is how the system describes the end.
-	status string
+// Death is a worker's end in the middle of a call.
+type Death struct {
+	TimedOut, OutOfMemory bool
+	// StackOverflow is what an endless recursion looks like from outside.
+	StackOverflow bool
+	// Status is how the system describes the end.
+	Status string
 }
 
-func (d *death) Error() string { return "the KCL worker ended: " + d.status }
+func (d *Death) Error() string { return "the KCL worker ended: " + d.Status }
 
-func startProcess(ctx context.Context, options *PoolOptions, libraryDir string) (*process, error) {
+// Config is how a worker is started.
+type Config struct {
+	// LibraryDir holds the unpacked runtime.
+	LibraryDir  string
+	MemoryLimit int64
+	// AllowHostAccess passes on the parent's environment.
+	AllowHostAccess bool
+}
+
+// Start starts a worker, and waits until it has loaded the runtime.
+func Start(ctx context.Context, config Config) (*Process, error) {
 	if _, isWorker := os.LookupEnv(workerVariable); isWorker {
 		return nil, errors.New("this program must call RunWorker at the top of main")
 	}
@@ -56,8 +65,8 @@ func startProcess(ctx context.Context, options *PoolOptions, libraryDir string) 
 	if err != nil {
 		return nil, err
 	}
-	p := &process{command: exec.Command(executable)}
-	p.command.Env, p.command.Stderr = workerEnvironment(options, libraryDir), &p.stderr
+	p := &Process{command: exec.Command(executable)}
+	p.command.Env, p.command.Stderr = config.Environment(), &p.stderr
 	stdin, err := p.command.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -86,21 +95,22 @@ func startProcess(ctx context.Context, options *PoolOptions, libraryDir string) 
 	return p, nil
 }
 
-func workerEnvironment(options *PoolOptions, libraryDir string) []string {
+// Environment returns the variables that make this executable a worker.
+func (c Config) Environment() []string {
 	var environment []string
-	if options.AllowHostAccess {
+	if c.AllowHostAccess {
 		environment = os.Environ()
 	} else if runtime.GOOS == "windows" {
-		environment = []string{"SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "APPDATA=" + libraryDir, "TEMP=" + libraryDir}
+		environment = []string{"SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "APPDATA=" + c.LibraryDir, "TEMP=" + c.LibraryDir}
 	}
-	if !options.AllowHostAccess || os.Getenv("HOME") == "" {
-		environment = append(environment, "HOME="+libraryDir)
+	if !c.AllowHostAccess || os.Getenv("HOME") == "" {
+		environment = append(environment, "HOME="+c.LibraryDir)
 	}
 	return append(environment,
-		workerVariable+"="+strconv.FormatInt(options.MemoryLimit, 10),
-		"KCL_LIB_HOME="+libraryDir,
+		workerVariable+"="+strconv.FormatInt(c.MemoryLimit, 10),
+		"KCL_LIB_HOME="+c.LibraryDir,
 		// Dependencies are passed by name; none may come from KCL's own search.
-		"KCL_PKG_PATH="+filepath.Join(libraryDir, "no-packages"),
+		"KCL_PKG_PATH="+filepath.Join(c.LibraryDir, "no-packages"),
 		// Run-time errors as JSON, which also places the instance that failed a check.
 		"KCL_DEBUG_ERROR=1",
 		// One for the runtime, and one to watch the parent and the memory.
@@ -112,9 +122,9 @@ func workerEnvironment(options *PoolOptions, libraryDir string) []string {
 	)
 }
 
-// call sends one request. After an error, the process is gone.
-func (p *process) call(ctx context.Context, timeout time.Duration, r *request) (*response, error) {
-	reply := &response{}
+// Call sends one request. After an error, the process is gone.
+func (p *Process) Call(ctx context.Context, timeout time.Duration, r *Request) (*Response, error) {
+	reply := &Response{}
 	return reply, p.within(ctx, timeout, func() error {
 		if err := p.requests.Encode(r); err != nil {
 			return err
@@ -125,30 +135,33 @@ func (p *process) call(ctx context.Context, timeout time.Duration, r *request) (
 
 // within runs an exchange with the worker. If that fails or outlasts its time,
 // it stops the worker and returns the context's error or a *death.
-func (p *process) within(ctx context.Context, timeout time.Duration, exchange func() error) error {
-	kill := func() { _ = p.command.Process.Kill() }
-	timer, stopWatching := time.AfterFunc(timeout, kill), context.AfterFunc(ctx, kill)
+func (p *Process) within(ctx context.Context, timeout time.Duration, exchange func() error) error {
+	timer, stopWatching := time.AfterFunc(timeout, p.Kill), context.AfterFunc(ctx, p.Kill)
 	err := exchange()
 	inTime, wanted := timer.Stop(), stopWatching()
 	if err == nil && inTime && wanted {
 		return nil
 	}
-	p.stop()
+	p.Stop()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	stderr, state := string(p.stderr.data), p.command.ProcessState
-	return &death{
-		timedOut: !inTime,
-		outOfMemory: state.ExitCode() == exitOutOfMemory ||
+	return &Death{
+		TimedOut: !inTime,
+		OutOfMemory: state.ExitCode() == exitOutOfMemory ||
 			strings.Contains(stderr, "memory allocation of") || strings.Contains(stderr, "out of memory"),
-		stackOverflow: strings.Contains(stderr, "SIGSEGV") || strings.Contains(stderr, "overflow") ||
+		StackOverflow: strings.Contains(stderr, "SIGSEGV") || strings.Contains(stderr, "overflow") ||
 			strings.Contains(stderr, "0xc00000fd") || strings.Contains(state.String(), "segmentation"),
-		status: state.String(),
+		Status: state.String(),
 	}
 }
 
-func (p *process) stop() {
-	_ = p.command.Process.Kill()
+// Kill ends the worker without waiting for it.
+func (p *Process) Kill() { _ = p.command.Process.Kill() }
+
+// Stop ends the worker, and waits until it is gone.
+func (p *Process) Stop() {
+	p.Kill()
 	_ = p.command.Wait() // Being killed is the expected end.
 }
