@@ -123,7 +123,7 @@ func (d *discovery) setDependencies(p *Package, root string, config settings) {
 		key += fmt.Sprintf("\x00%q", config.external)
 	}
 	set := d.dependencySets.get(key, func() dependencySet { return d.dependencies(root, config.external) })
-	p.External, p.Unavailable = set.dirs, set.unavailable
+	p.External, p.unavailable = set.dirs, set.unavailable
 }
 
 func (p *Package) apply(config settings) {
@@ -144,7 +144,7 @@ func (d *discovery) expand(p *Package, entry listedEntry, root string) []string 
 		rest = "." + after
 		switch name, isModule := strings.CutSuffix(variable[len("${"):], ":KCL_MOD"); {
 		case isModule:
-			if finding, unavailable := p.Unavailable[importName(name)]; unavailable {
+			if finding, unavailable := p.unavailable[importName(name)]; unavailable {
 				finding.Related = []models.Related{{Message: "an entry needs it here", Position: entry.position}}
 				p.Findings = append(p.Findings, finding)
 				return nil

@@ -293,9 +293,9 @@ func BenchmarkDiscoverAndScan(b *testing.B) {
 	})
 	b.Run("scan", func(b *testing.B) {
 		for b.Loop() {
-			scanner := NewScanner()
+			scanner := newScanner()
 			for _, p := range packages {
-				scanner.Scan(p).Digest()
+				scanner.scan(p).digest()
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 package kcl
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/svcc-dev/svcc/kcl/internal/lex"
 	"github.com/svcc-dev/svcc/kcl/internal/worker"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
@@ -47,7 +45,7 @@ func (p *Pool) Evaluate(ctx context.Context, pkg *Package) (*Evaluation, error) 
 	if hasError(findings) {
 		return &Evaluation{Findings: findings}, nil
 	}
-	inputs := p.scanner.Scan(pkg)
+	inputs := p.scanner.scan(pkg)
 	findings = slices.Concat(findings, inputs.Findings, unreadableSources(pkg, inputs))
 	if !p.options.AllowHostAccess {
 		findings = append(findings, p.sandbox().refusals(pkg, inputs, worker.CanConfine())...)
@@ -173,7 +171,7 @@ func (p *program) lacksService(reply *worker.Response) bool {
 }
 
 // unreadableSources catches what KCL would skip silently or wait on forever.
-func unreadableSources(pkg *Package, inputs *Inputs) []models.Finding {
+func unreadableSources(pkg *Package, inputs *packageInputs) []models.Finding {
 	var findings []models.Finding
 	for _, file := range inputs.Files {
 		isEntry, name := len(pkg.Files) == 0 && file == inputs.Files[0] || slices.Contains(pkg.Files, file.Path), filepath.Base(file.Path)
@@ -202,49 +200,3 @@ func packageError(pkg *Package, rule, predicate, help string) models.Finding {
 }
 
 func packageSubject(pkg *Package) string { return fmt.Sprintf("package %q ", pkg.Source.Name) }
-
-func (p *Pool) deathFinding(pkg *Package, end *worker.Death) models.Finding {
-	switch {
-	case end.TimedOut:
-		return packageError(pkg, ruleTimeout, "did not finish within "+p.options.Timeout.String(),
-			"look for a comprehension or recursion that is far larger than meant, or raise --timeout")
-	case end.OutOfMemory:
-		return packageError(pkg, ruleMemory, fmt.Sprintf("needs more than the limit of %d MiB of memory", p.options.MemoryLimit>>20),
-			"look for a comprehension or range that is far larger than meant, or split the package")
-	case end.StackOverflow:
-		return packageError(pkg, ruleCrash, "overflowed the stack of the KCL runtime",
-			"look for a lambda or schema that calls itself without end; nesting can go about 2,000 levels deep")
-	default:
-		return packageError(pkg, ruleCrash, "was being evaluated when the KCL runtime stopped ("+end.Status+")",
-			"run again; if the system killed it for lack of memory, lower --jobs")
-	}
-}
-
-// explainSilence finds the line that made KCL's parser panic, of which the
-// runtime says nothing, by parsing ever shorter beginnings of the file.
-func (p *program) explainSilence(ctx context.Context) (models.Finding, error) {
-	for _, file := range p.inputs.Files {
-		lines := bytes.SplitAfter(file.Content, []byte("\n"))
-		sound, broken := 0, len(lines)+1
-		for count := len(lines); broken-sound > 1; count = (sound + broken) / 2 {
-			reply, err := p.pool.call(ctx, worker.ParseRequest(bytes.Join(lines[:count], nil)))
-			if err != nil {
-				return models.Finding{}, err
-			}
-			if reply.Outline == nil {
-				broken = count
-			} else {
-				sound = count
-			}
-		}
-		if broken <= len(lines) {
-			finding := packageError(p.pkg, ruleSyntax, "has a line that KCL's parser gives up on",
-				"look for a string that is not closed, or a number where a type belongs")
-			line := lines[broken-1]
-			finding.Position = models.Position{File: file.Path, Line: broken, Column: lex.BlanksEnd(line, 0) + 1}
-			return finding, nil
-		}
-	}
-	return packageError(p.pkg, ruleCrash, "gave no result, and the KCL runtime gave no reason",
-		"check any -O and -S expressions, then take statements out until it evaluates to find the cause"), nil
-}

@@ -17,13 +17,13 @@ import (
 	"github.com/svcc-dev/svcc/models/text"
 )
 
-// Inputs is everything on disk that a package's evaluation depends on.
-type Inputs struct {
+// packageInputs is everything on disk that a package's evaluation depends on.
+type packageInputs struct {
 	// Files are the entries, in order, and then every file that they import,
 	// directly or not. A package with no entry files has its text here.
-	Files []*InputFile
+	Files []*inputFile
 	// Imports are the import statements of all Files.
-	Imports []Import
+	Imports []resolvedImport
 	// Listed are the directories whose contents make up an imported package.
 	Listed []string
 	// Findings are imports of declared dependencies that are not there.
@@ -39,8 +39,8 @@ type Inputs struct {
 	located []locatedFile
 }
 
-// InputFile is one KCL source. Scanners share it between packages.
-type InputFile struct {
+// inputFile is one KCL source. Scanners share it between packages.
+type inputFile struct {
 	// Path is absolute, as the package or the import spells it.
 	Path string
 	// Content is UTF-8 with no byte order mark. It is nil if Err is set.
@@ -57,8 +57,8 @@ type InputFile struct {
 	code []byte
 }
 
-// Import is one import statement and what it leads to.
-type Import struct {
+// resolvedImport is one import statement and what it leads to.
+type resolvedImport struct {
 	// Path is as written, with any leading dots.
 	Path         string
 	File         string
@@ -74,23 +74,23 @@ type Import struct {
 	matches int
 }
 
-// Scanner finds the inputs of packages without running KCL. It reads each file
+// scanner finds the inputs of packages without running KCL. It reads each file
 // once, so it serves one run. It is safe for concurrent use.
-type Scanner struct {
+type scanner struct {
 	tree     fileTree
-	files    memo[string, *InputFile]
+	files    memo[string, *inputFile]
 	targets  memo[string, *importTarget]
-	standIns memo[[2]string, *InputFile]
+	standIns memo[[2]string, *inputFile]
 	calls    memo[importUse, []systemCall]
 }
 
 type importUse struct {
-	file     *InputFile
+	file     *inputFile
 	imported systemImport
 }
 
-// NewScanner returns a scanner that has read nothing yet.
-func NewScanner() *Scanner { return &Scanner{} }
+// newScanner returns a scanner that has read nothing yet.
+func newScanner() *scanner { return &scanner{} }
 
 // importRoot is a directory that absolute imports start from.
 type importRoot struct {
@@ -100,7 +100,7 @@ type importRoot struct {
 }
 
 type locatedFile struct {
-	file *InputFile
+	file *inputFile
 	root importRoot
 }
 
@@ -108,12 +108,12 @@ type locatedFile struct {
 type importTarget struct {
 	path  string
 	isDir bool
-	files []*InputFile
+	files []*inputFile
 }
 
-// Scan returns the inputs of a package.
-func (s *Scanner) Scan(p *Package) *Inputs {
-	scan := packageScan{Scanner: s, Inputs: &Inputs{pkg: p}, seen: map[locatedFile]bool{}, seenFiles: map[*InputFile]bool{}}
+// scan returns the inputs of a package.
+func (s *scanner) scan(p *Package) *packageInputs {
+	scan := packageScan{scanner: s, packageInputs: &packageInputs{pkg: p}, seen: map[locatedFile]bool{}, seenFiles: map[*inputFile]bool{}}
 	if len(p.Files) == 0 && p.Source != nil {
 		file := newInputFile(p.Source.File, []byte(p.Source.Text))
 		file.realPath = filepath.Join(p.Root, "main.k")
@@ -132,18 +132,18 @@ func (s *Scanner) Scan(p *Package) *Inputs {
 	scan.findImpureCalls()
 	slices.Sort(scan.Listed)
 	scan.Listed = slices.Compact(scan.Listed)
-	return scan.Inputs
+	return scan.packageInputs
 }
 
-func (s *Scanner) file(path string) *InputFile {
-	return s.files.get(path, func() *InputFile {
+func (s *scanner) file(path string) *inputFile {
+	return s.files.get(path, func() *inputFile {
 		realPath, info, err := s.tree.stat(path)
 		var data []byte
 		if err == nil {
 			data, err = readRegularFile(path, info)
 		}
 		if err != nil {
-			return &InputFile{Path: path, realPath: realPath, Err: err}
+			return &inputFile{Path: path, realPath: realPath, Err: err}
 		}
 		file := newInputFile(path, data)
 		file.realPath = realPath
@@ -170,8 +170,8 @@ func readRegularFile(path string, info fs.FileInfo) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-func newInputFile(path string, data []byte) *InputFile {
-	file := &InputFile{Path: path, sum: sha256.Sum256(data)}
+func newInputFile(path string, data []byte) *inputFile {
+	file := &inputFile{Path: path, sum: sha256.Sum256(data)}
 	file.Content, file.Err = text.Decode(data)
 	if line := text.BareReturn(file.Content); line > 0 {
 		file.Content, file.Err = nil, fmt.Errorf("line %d ends in a bare carriage return; save the file with LF or CRLF line endings", line)
@@ -183,14 +183,14 @@ func newInputFile(path string, data []byte) *InputFile {
 }
 
 // entry returns one of a package's entry files, or what svcc runs in its place.
-func (s *Scanner) entry(p *Package, path string) *InputFile {
+func (s *scanner) entry(p *Package, path string) *inputFile {
 	source, drafted := p.drafts[path]
 	if p.konfig != nil && path == p.konfig.renderer {
 		source = []byte(p.konfig.collector())
 	} else if !drafted {
 		return s.file(path)
 	}
-	return s.standIns.get([2]string{path, string(source)}, func() *InputFile {
+	return s.standIns.get([2]string{path, string(source)}, func() *inputFile {
 		file := newInputFile(path, source)
 		file.realPath = s.tree.realPath(path)
 		return file
@@ -198,18 +198,18 @@ func (s *Scanner) entry(p *Package, path string) *InputFile {
 }
 
 // target looks for a directory at path, and then for path.k.
-func (s *Scanner) target(path string) *importTarget {
+func (s *scanner) target(path string) *importTarget {
 	return s.targets.get(path, func() *importTarget {
 		if _, err := os.Stat(path); err != nil {
 			if _, err := os.Stat(path + ".k"); err != nil {
 				return &importTarget{}
 			}
-			return &importTarget{path: path + ".k", files: []*InputFile{s.file(path + ".k")}}
+			return &importTarget{path: path + ".k", files: []*inputFile{s.file(path + ".k")}}
 		}
 		target := &importTarget{path: path, isDir: true}
 		entries, err := os.ReadDir(path)
 		if err != nil {
-			target.files = []*InputFile{{Path: path, realPath: path, Err: err}}
+			target.files = []*inputFile{{Path: path, realPath: path, Err: err}}
 		}
 		for _, entry := range entries {
 			name := entry.Name()
@@ -222,10 +222,10 @@ func (s *Scanner) target(path string) *importTarget {
 }
 
 type packageScan struct {
-	*Scanner
-	*Inputs
+	*scanner
+	*packageInputs
 	seen      map[locatedFile]bool
-	seenFiles map[*InputFile]bool
+	seenFiles map[*inputFile]bool
 }
 
 func (s *packageScan) entryLabel(root string) string {
@@ -242,7 +242,7 @@ func (s *packageScan) entryLabel(root string) string {
 	return cmp.Or(label, fspath.Relative(own, root))
 }
 
-func (s *packageScan) add(file *InputFile, root importRoot) {
+func (s *packageScan) add(file *inputFile, root importRoot) {
 	located := locatedFile{file, root}
 	if s.seen[located] {
 		return
@@ -255,7 +255,7 @@ func (s *packageScan) add(file *InputFile, root importRoot) {
 
 func (s *packageScan) follow(from locatedFile) {
 	for _, statement := range from.file.imports {
-		found := Import{Path: statement.Path, File: from.file.Path, Line: statement.Line, Column: statement.Column}
+		found := resolvedImport{Path: statement.Path, File: from.file.Path, Line: statement.Line, Column: statement.Column}
 		path := absoluteImportPath(from.root.dir, from.file.realPath, statement.Path)
 		if found.Resolved = isSystemModule(path); !found.Resolved && path != "" {
 			s.resolve(&found, path, from.root)
@@ -270,7 +270,7 @@ func (s *packageScan) follow(from locatedFile) {
 
 // resolve looks under the importer's root and in the external packages. KCL
 // refuses a path that both have, so both count as inputs.
-func (s *packageScan) resolve(found *Import, path string, root importRoot) {
+func (s *packageScan) resolve(found *resolvedImport, path string, root importRoot) {
 	if s.load(found, root, path); found.Resolved {
 		found.matches++
 	}
@@ -282,7 +282,7 @@ func (s *packageScan) resolve(found *Import, path string, root importRoot) {
 			s.load(found, importRoot{dir, name + ":"}, rest)
 		}
 	}
-	finding, unavailable := s.pkg.Unavailable[name]
+	finding, unavailable := s.pkg.unavailable[name]
 	// konfig's own files import all that the collector does, and are the ones to show.
 	isCollector := s.pkg.konfig != nil && found.File == s.pkg.konfig.renderer
 	if unavailable && !found.Resolved && !servedBySvcc(path) && !isCollector &&
@@ -300,7 +300,7 @@ func servedBySvcc(path string) bool {
 	return path == "svcc" || isKonfigServicePath(path)
 }
 
-func (s *packageScan) load(found *Import, root importRoot, path string) {
+func (s *packageScan) load(found *resolvedImport, root importRoot, path string) {
 	target := s.target(filepath.Join(root.dir, strings.ReplaceAll(path, ".", string(filepath.Separator))))
 	if target.path == "" {
 		return

@@ -10,11 +10,11 @@ import (
 	"github.com/svcc-dev/svcc/models/fspath"
 )
 
-// Digest identifies the evaluation: packages with equal digests give equal
+// digest identifies the evaluation: packages with equal digests give equal
 // results on one version of svcc, unless they are impure. It does not depend on
 // where the checkout or its dependencies are, so whatever is stored under it
 // must hold no absolute path.
-func (in *Inputs) Digest() [sha256.Size]byte {
+func (in *packageInputs) digest() [sha256.Size]byte {
 	p := in.pkg
 	key := make(digestText, 0, 512)
 	key.add(strconv.FormatBool(p.DisableNone), strconv.FormatBool(p.SortKeys), strconv.FormatBool(p.StrictRangeCheck))

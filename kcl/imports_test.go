@@ -29,11 +29,11 @@ func importingTree() map[string]string {
 	}
 }
 
-func scanDev(t *testing.T, root string, request Request) (*Package, *Inputs) {
+func scanDev(t *testing.T, root string, request Request) (*Package, *packageInputs) {
 	t.Helper()
 	request.Paths = []string{"app/dev"}
 	p := discoverIn(t, root, request)[0]
-	return p, NewScanner().Scan(p)
+	return p, newScanner().scan(p)
 }
 
 func TestScanFindsWhatKCLLoads(t *testing.T) {
@@ -69,7 +69,7 @@ func TestDigest(t *testing.T) {
 		files := importingTree()
 		maps.Copy(files, edits)
 		_, inputs := scanDev(t, sourceTree(t, files), request)
-		return inputs.Digest()
+		return inputs.digest()
 	}
 	plain := digest(nil, Request{})
 	if digest(map[string]string{"app/unused.k": "a = 1", "app/lib/new_test.k": ""}, Request{}) != plain {
@@ -124,7 +124,7 @@ func TestInlineImportsFromTheWorkingDirectory(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	inputs := NewScanner().Scan(p)
+	inputs := newScanner().scan(p)
 	if len(inputs.Files) != 2 || !inputs.Imports[0].Resolved || inputs.Imports[1].Resolved || len(inputs.Listed) != 1 {
 		t.Errorf("got %+v", inputs)
 	}

@@ -81,7 +81,7 @@ func (p *Pool) withLocator(ctx context.Context, result *Result, use func(*locato
 		result.locator = p.newLocator(result)
 	}
 	var failure error
-	result.locator.parse = func(file *InputFile) *syntax.Outline {
+	result.locator.parse = func(file *inputFile) *syntax.Outline {
 		parsed, err := p.outline(ctx, file)
 		failure = cmp.Or(failure, err)
 		return parsed
@@ -94,7 +94,7 @@ func (p *Pool) withLocator(ctx context.Context, result *Result, use func(*locato
 }
 
 func (p *Pool) newLocator(result *Result) *locator {
-	inputs := p.scanner.Scan(result.pkg)
+	inputs := p.scanner.scan(result.pkg)
 	l := &locator{
 		resolver:  newResolver(inputs, entriesOf(p.scanner, result.pkg, inputs)),
 		documents: result.Documents,
@@ -124,7 +124,7 @@ type outlineSlot struct {
 
 // outline parses a file once. One that cannot be parsed has an empty outline,
 // since a finding with no line is better than none.
-func (p *Pool) outline(ctx context.Context, file *InputFile) (*syntax.Outline, error) {
+func (p *Pool) outline(ctx context.Context, file *inputFile) (*syntax.Outline, error) {
 	slot := p.outlines.get(file, func() *outlineSlot { return &outlineSlot{} })
 	slot.mu.Lock()
 	defer slot.mu.Unlock()

@@ -49,7 +49,7 @@ func TestLocate(t *testing.T) {
 				path, content, _ := strings.Cut(file, "\n")
 				files[path] = strings.Replace(content, "^", "", 1)
 				if offset := strings.Index(content, "^"); offset >= 0 {
-					at := positionAt(&InputFile{Content: []byte(content)}, offset)
+					at := positionAt(&inputFile{Content: []byte(content)}, offset)
 					want = fmt.Sprintf("%s:%d:%d", path, at.Line, at.Column)
 				}
 			}

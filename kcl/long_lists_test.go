@@ -28,7 +28,7 @@ func TestLongListsKeepTheirValues(t *testing.T) {
 		"a = '''[" + names + "]'''\nb = [\"short\", \"list\"]":                  0,
 	} {
 		pkg := packageOf(t, "import svcc\n"+source)
-		prog := pool.newProgram(pkg, pool.scanner.Scan(pkg)).prepare()
+		prog := pool.newProgram(pkg, pool.scanner.scan(pkg)).prepare()
 		if got := strings.Count(prog.sources[0], asAnyType); got != rewrites {
 			t.Errorf("%.60s: %d rewrites, want %d", source, got, rewrites)
 		}

@@ -51,8 +51,8 @@ stale = "2.0.0"
 	if !maps.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
-	if _, missing := p.Unavailable["stale"]; !missing || len(p.Unavailable) != 1 {
-		t.Errorf("unavailable: %v", p.Unavailable)
+	if _, missing := p.unavailable["stale"]; !missing || len(p.unavailable) != 1 {
+		t.Errorf("unavailable: %v", p.unavailable)
 	}
 }
 
@@ -64,10 +64,10 @@ func TestMissingDependencyMattersOnlyWhenImported(t *testing.T) {
 		"b/main.k": "\nimport k8s.api.core.v1\nimport k8s.api.apps.v1",
 	})
 	packages := discoverIn(t, root, Request{})
-	if findings := slices.Concat(packages[0].Findings, NewScanner().Scan(packages[0]).Findings); len(findings) > 0 {
+	if findings := slices.Concat(packages[0].Findings, newScanner().scan(packages[0]).Findings); len(findings) > 0 {
 		t.Errorf("unused dependency reported: %v", findings)
 	}
-	findings := NewScanner().Scan(packages[1]).Findings
+	findings := newScanner().scan(packages[1]).Findings
 	if len(findings) != 1 {
 		t.Fatalf("got %v", findings)
 	}

@@ -30,13 +30,13 @@ type Package struct {
 	Items bool
 	// External maps the names of dependencies to their directories.
 	External map[string]string
-	// Unavailable holds, by name, why a declared dependency cannot be used. That
-	// is an error only for a program that imports it; see [Inputs.Findings].
-	Unavailable map[string]models.Finding
 	// Findings are faults in the package's own definition, such as a missing
 	// entry file. A package with an error here is not evaluated.
 	Findings []models.Finding
 
+	// unavailable holds, by name, why a declared dependency cannot be used. That
+	// is an error only for a program that imports it.
+	unavailable map[string]models.Finding
 	// konfig is set when the entries include konfig's renderer.
 	konfig *konfigStack
 	// drafts holds the text of the entries that are yet to be written.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -50,7 +49,7 @@ type PoolOptions struct {
 type Pool struct {
 	options PoolOptions
 	store   store
-	scanner *Scanner
+	scanner *scanner
 	salt    digestText
 	// deaths counts the workers that ended in the middle of a call.
 	deaths atomic.Int64
@@ -60,8 +59,8 @@ type Pool struct {
 	libraryDir func() (string, error)
 	sandbox    func() *sandbox
 	modules    memo[moduleForm, unpackedModule]
-	facts      memo[*InputFile, *sourceFacts]
-	outlines   memo[*InputFile, *outlineSlot]
+	facts      memo[*inputFile, *sourceFacts]
+	outlines   memo[*inputFile, *outlineSlot]
 
 	mu   sync.Mutex
 	idle []*worker.Process
@@ -78,7 +77,7 @@ func NewPool(options PoolOptions) *Pool {
 	}
 	options.Timeout = cmp.Or(max(options.Timeout, 0), DefaultTimeout)
 	options.MemoryLimit = cmp.Or(max(options.MemoryLimit, 0), DefaultMemoryLimit)
-	p := &Pool{options: options, scanner: NewScanner(), salt: options.cacheSalt(), turns: make(chan struct{}, options.Workers)}
+	p := &Pool{options: options, scanner: newScanner(), salt: options.cacheSalt(), turns: make(chan struct{}, options.Workers)}
 	if options.CacheDir != "" {
 		p.store.cacheDir, _ = filepath.Abs(options.CacheDir) // On failure, a temporary directory serves.
 	}
@@ -181,68 +180,4 @@ func (p *Pool) start(ctx context.Context) (*worker.Process, error) {
 		return nil, fmt.Errorf("cannot start the KCL runtime from %s (if it forbids execution, set SVCC_CACHE_DIR): %s", dir, err.Error())
 	}
 	return process, err
-}
-
-// moduleForm names one of the modules that we serve to programs.
-type moduleForm struct {
-	kind formKind
-	// attributes and withSlice are what a lean form has, and path is what a shim stands for.
-	attributes attributeSet
-	withSlice  bool
-	path       string
-}
-
-type formKind int
-
-const (
-	formFull formKind = iota
-	formLean
-	formLoose
-	formLeanLoose
-	formAnyPort
-	formKonfigShim
-)
-
-type unpackedModule struct {
-	dir string
-	// changed is the directory's time, which removing a file moves on.
-	changed time.Time
-	err     error
-}
-
-func (p *Pool) moduleDir(form moduleForm) (string, error) {
-	unpacked := p.unpack(form)
-	return unpacked.dir, unpacked.err
-}
-
-// moduleIsIntact is false if the cache was cleaned under this run, which makes
-// sound programs fail.
-func (p *Pool) moduleIsIntact(form moduleForm) bool {
-	unpacked := p.unpack(form)
-	info, err := os.Stat(unpacked.dir)
-	return err == nil && info.ModTime().Equal(unpacked.changed)
-}
-
-func (p *Pool) unpack(form moduleForm) unpackedModule {
-	return p.modules.get(form, func() unpackedModule {
-		module := embeddedModule()
-		files := module.files
-		switch form.kind {
-		case formLean:
-			files = module.leanForm(form.attributes, form.withSlice)
-		case formLoose, formLeanLoose:
-			files = module.looseForm(form.kind == formLeanLoose)
-		case formAnyPort:
-			files = module.anyPortForm()
-		case formKonfigShim:
-			files = konfigShim(form.path)
-		}
-		dir, err := p.store.module(files)
-		// KCL reports files by their real paths.
-		unpacked := unpackedModule{dir: p.scanner.tree.realDir(dir), err: err}
-		if info, err := os.Stat(dir); err == nil {
-			unpacked.changed = info.ModTime()
-		}
-		return unpacked
-	})
 }

@@ -25,10 +25,10 @@ const (
 type program struct {
 	pool   *Pool
 	pkg    *Package
-	inputs *Inputs
+	inputs *packageInputs
 	sourceFacts
 
-	entries []*InputFile
+	entries []*inputFile
 	// sources are the entries with their imports redirected, and captured are
 	// the sources with their output captured, or nil if none needs or allows it.
 	sources, captured []string
@@ -44,7 +44,7 @@ type program struct {
 	supplyService bool
 }
 
-func (p *Pool) newProgram(pkg *Package, inputs *Inputs) *program {
+func (p *Pool) newProgram(pkg *Package, inputs *packageInputs) *program {
 	prog := &program{pool: p, pkg: pkg, inputs: inputs, entries: entriesOf(p.scanner, pkg, inputs)}
 	prog.chooseModule()
 	return prog
@@ -88,11 +88,11 @@ func (p *program) prepare() *program {
 	return p
 }
 
-func entriesOf(scanner *Scanner, pkg *Package, inputs *Inputs) []*InputFile {
+func entriesOf(scanner *scanner, pkg *Package, inputs *packageInputs) []*inputFile {
 	if len(pkg.Files) == 0 {
 		return inputs.Files[:1]
 	}
-	entries := make([]*InputFile, len(pkg.Files))
+	entries := make([]*inputFile, len(pkg.Files))
 	for i, path := range pkg.Files {
 		entries[i] = scanner.entry(pkg, path)
 	}
@@ -100,7 +100,7 @@ func entriesOf(scanner *Scanner, pkg *Package, inputs *Inputs) []*InputFile {
 }
 
 func (p *program) isEntry(path string) bool {
-	return slices.ContainsFunc(p.entries, func(entry *InputFile) bool { return entry.Path == path })
+	return slices.ContainsFunc(p.entries, func(entry *inputFile) bool { return entry.Path == path })
 }
 
 // chooseModule lets a copy of the user's win over ours.
@@ -128,13 +128,13 @@ func (p *program) chooseModule() {
 
 // isLibraryFile tells a copy of the module from a namesake: the executable, or
 // a package that happens to be called svcc and imports the real one.
-func (p *program) isLibraryFile(file *InputFile) bool {
+func (p *program) isLibraryFile(file *inputFile) bool {
 	return file.Err == nil && !slices.ContainsFunc(file.imports, func(s lex.Import) bool { return s.Path == moduleName })
 }
 
 // redirectImports points an entry's imports of svcc, and of a konfig that is not
 // there, at our module. Unlike a shim, this cannot hide the user's own `base`.
-func (p *program) redirectImports(entry *InputFile) []byte {
+func (p *program) redirectImports(entry *inputFile) []byte {
 	var lines [][]byte
 	for _, found := range p.inputs.Imports {
 		absentKonfig := !found.Resolved && isKonfigServicePath(found.Path) && !slices.Contains(p.shims, found.Path)
@@ -176,7 +176,7 @@ func (p *program) attempts() []attempt {
 	reference := attempt{sources: p.sources}
 	var attempts []attempt
 	first := p.preferred(moduleForm{kind: formLean, attributes: p.attributes, withSlice: p.namesSlice})
-	if p.namesOtherPort && slices.ContainsFunc(p.inputs.Imports, func(found Import) bool { return strings.HasSuffix(found.Path, "core.v1") }) {
+	if p.namesOtherPort && slices.ContainsFunc(p.inputs.Imports, func(found resolvedImport) bool { return strings.HasSuffix(found.Path, "core.v1") }) {
 		reference.form.kind = formAnyPort
 	} else if !p.needsFullSchema && p.ownCopy == "" {
 		attempts = append(attempts, first)
@@ -223,7 +223,7 @@ func (p *program) run(ctx context.Context, a attempt) (*worker.Response, error) 
 }
 
 // runtimePath is the path by which KCL knows a source.
-func (p *program) runtimePath(file *InputFile) string {
+func (p *program) runtimePath(file *inputFile) string {
 	if len(p.pkg.Files) == 0 && file == p.entries[0] {
 		return filepath.Join(p.pool.scanner.tree.realDir(p.pkg.Root), inlineFileName)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // visitProgram finds the objects of a program's whole result: its variables,
-// and the statements that capture.go turned into variables.
+// and the statements that program_capture.go turned into variables.
 func (r *reader) visitProgram(root *models.Value) {
 	if !root.Is(models.KindMap) {
 		r.visit(root)

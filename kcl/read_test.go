@@ -170,7 +170,7 @@ func TestLeanFormGivesTheSameObjects(t *testing.T) {
 	}
 	for _, source := range sources {
 		pkg := packageOf(t, "import svcc\n"+source)
-		prog := pool.newProgram(pkg, pool.scanner.Scan(pkg)).prepare()
+		prog := pool.newProgram(pkg, pool.scanner.scan(pkg)).prepare()
 		attempts := prog.attempts()
 		if attempts[0].form.kind != formLean {
 			t.Fatalf("%s: the lean form is not tried", source)

@@ -60,7 +60,7 @@ func (s *sandbox) homeOf(pkg *Package) []string {
 
 // grants returns all that one program may read. For most it is the same, which
 // lets a worker keep its confined thread.
-func (s *sandbox) grants(pkg *Package, inputs *Inputs, modules []worker.Module) worker.Grants {
+func (s *sandbox) grants(pkg *Package, inputs *packageInputs, modules []worker.Module) worker.Grants {
 	if len(s.shared) > maxSharedPaths && len(inputs.impure) == 0 {
 		// It reads only its sources, and a rule for each argument would cost more than it.
 		s = &sandbox{tree: s.tree, scope: s.scope}
@@ -122,7 +122,7 @@ func withoutPrivate(g worker.Grants) worker.Grants {
 
 // admits reports whether a package may take a file as a source. An entry or a
 // link can name any file, and errors would quote it.
-func (s *sandbox) admits(pkg *Package, file *InputFile) bool {
+func (s *sandbox) admits(pkg *Package, file *inputFile) bool {
 	return s.scope.Admits(file.Path, file.realPath) && (IsSource(file.realPath) || s.roots.Holds(file.realPath) ||
 		slices.ContainsFunc(s.homeOf(pkg), func(dir string) bool { return fspath.Within(dir, file.realPath) }))
 }
@@ -130,7 +130,7 @@ func (s *sandbox) admits(pkg *Package, file *InputFile) bool {
 // refusals returns what the sandbox will not run. It is the whole sandbox where
 // the system has none, and elsewhere says at the line what would otherwise fail
 // obscurely or, as with an emptied environment, not fail at all.
-func (s *sandbox) refusals(pkg *Package, inputs *Inputs, confined bool) []models.Finding {
+func (s *sandbox) refusals(pkg *Package, inputs *packageInputs, confined bool) []models.Finding {
 	for i, file := range inputs.Files {
 		if isInline := len(pkg.Files) == 0 && i == 0; !isInline && file.Err == nil && !s.admits(pkg, file) {
 			return []models.Finding{packageError(pkg, ruleHostAccess,

@@ -86,7 +86,7 @@ func TestWorkerCannotWriteOrSeeTheEnvironment(t *testing.T) {
 	pool := testPool(t, PoolOptions{})
 	run := func(source string) (*Package, *worker.Response) {
 		pkg := packageOf(t, "import file\n"+source)
-		prog := pool.newProgram(pkg, pool.scanner.Scan(pkg)).prepare()
+		prog := pool.newProgram(pkg, pool.scanner.scan(pkg)).prepare()
 		reply, err := prog.run(t.Context(), prog.attempts()[0])
 		if err != nil {
 			t.Fatal(err)
@@ -109,7 +109,7 @@ func TestWorkerCannotWriteOrSeeTheEnvironment(t *testing.T) {
 
 func TestReadsAreRefusedWhereTheyCannotBeConfined(t *testing.T) {
 	pool, pkg := testPool(t, PoolOptions{}), packageOf(t, "import file\na = file.read(\"x\")")
-	if findings := pool.sandbox().refusals(pkg, NewScanner().Scan(pkg), false); len(findings) != 1 || !strings.Contains(findings[0].Help, "--allow-host-access") {
+	if findings := pool.sandbox().refusals(pkg, newScanner().scan(pkg), false); len(findings) != 1 || !strings.Contains(findings[0].Help, "--allow-host-access") {
 		t.Errorf("got %+v", findings)
 	}
 }
@@ -124,7 +124,7 @@ func TestNoSpellingHidesACallFromTheScan(t *testing.T) {
 		packages = append(packages, packageOf(t, fmt.Sprintf("import%[1]sfile\nx = file%[1]s.%[1]sread_env(\"A\")", blank)))
 	}
 	for _, pkg := range packages {
-		inputs := NewScanner().Scan(pkg)
+		inputs := newScanner().scan(pkg)
 		if len(testPool(t, PoolOptions{}).sandbox().refusals(pkg, inputs, false)) != 1 || fmt.Sprint(inputs.impure) != "[file.read_env]" {
 			t.Errorf("%q %v is let through", inputs.Files[0].Content, pkg.Overrides)
 		}

@@ -26,7 +26,7 @@ type sourceFacts struct {
 	declared declarations
 }
 
-func (p *Pool) factsOf(file *InputFile) *sourceFacts {
+func (p *Pool) factsOf(file *inputFile) *sourceFacts {
 	return p.facts.get(file, func() *sourceFacts { return factsOf(file.Content) })
 }
 
@@ -79,7 +79,7 @@ func lineOf(source []byte, number int) string {
 }
 
 // positionAt turns an offset in a file into a position.
-func positionAt(file *InputFile, offset int) models.Position {
+func positionAt(file *inputFile, offset int) models.Position {
 	before := file.Content[:offset]
 	return models.Position{
 		File:   file.Path,

@@ -77,7 +77,7 @@ func isExpression(head string, source []byte, start int) bool {
 
 // variableProbe returns statements that make the public variables of the
 // entries the program's output, whatever was streamed before.
-func variableProbe(entries []*InputFile) string {
+func variableProbe(entries []*inputFile) string {
 	names := map[string]bool{}
 	for _, entry := range entries {
 		for start := range lex.TopLevelStatements(entry.Content) {

@@ -25,7 +25,7 @@ func TestLeanFormGivesTheSameErrors(t *testing.T) {
 		"schema Web(svcc.Service):\n    a = 1\ns = Web {tpye = \"NodePort\"}": false,
 	} {
 		pkg := packageOf(t, "import svcc\n"+source)
-		prog := pool.newProgram(pkg, pool.scanner.Scan(pkg)).prepare()
+		prog := pool.newProgram(pkg, pool.scanner.scan(pkg)).prepare()
 		lean, err := prog.run(t.Context(), prog.attempts()[0])
 		if err != nil || prog.failsAlikeInFull(lean) != isSettledByLeanForm {
 			t.Errorf("%s: want %t for %+v, %v", source, isSettledByLeanForm, lean, err)

@@ -15,9 +15,9 @@ const resolverFuel = 2000
 // resolver follows names, calls and unions to the literals behind them. It
 // evaluates nothing, so it gives every literal that a value may come from.
 type resolver struct {
-	inputs  *Inputs
-	entries []*InputFile
-	parse   func(*InputFile) *syntax.Outline
+	inputs  *packageInputs
+	entries []*inputFile
+	parse   func(*inputFile) *syntax.Outline
 	fuel    int
 
 	modules map[string]*moduleScope
@@ -35,7 +35,7 @@ type expression struct {
 type binding struct{ at, value expression }
 
 type scope struct {
-	file    *InputFile
+	file    *inputFile
 	outline *syntax.Outline
 	module  *moduleScope
 	imports map[string]string
@@ -58,7 +58,7 @@ type fileLine struct {
 	line int
 }
 
-func newResolver(inputs *Inputs, entries []*InputFile) resolver {
+func newResolver(inputs *packageInputs, entries []*inputFile) resolver {
 	return resolver{
 		inputs: inputs, entries: entries,
 		modules: map[string]*moduleScope{}, keys: map[*syntax.Node]*keyIndex{}, lists: map[expression]*listItems{},
@@ -111,7 +111,7 @@ func (r *resolver) module(target string) *moduleScope {
 	}
 	files := r.entries
 	if target != "" {
-		files = slices.DeleteFunc(slices.Clone(r.inputs.Files), func(file *InputFile) bool {
+		files = slices.DeleteFunc(slices.Clone(r.inputs.Files), func(file *inputFile) bool {
 			return file.Path != target && filepath.Dir(file.Path) != target
 		})
 	}
@@ -126,7 +126,7 @@ func (r *resolver) module(target string) *moduleScope {
 	return module
 }
 
-func (r *resolver) addFile(module *moduleScope, file *InputFile) {
+func (r *resolver) addFile(module *moduleScope, file *inputFile) {
 	top := &scope{file: file, outline: r.parse(file), module: module, imports: map[string]string{}}
 	for _, node := range top.outline.Statements {
 		switch statement := (expression{node, top}); node.Kind {

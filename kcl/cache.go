@@ -47,7 +47,7 @@ func (p *program) evaluateOrReuse(ctx context.Context) (*Evaluation, error) {
 	if cache == nil || len(p.inputs.impure) > 0 {
 		return p.prepare().evaluate(ctx)
 	}
-	digest := p.inputs.Digest()
+	digest := p.inputs.digest()
 	key := p.pool.cacheKey("evaluation", string(digest[:]), p.module, strconv.FormatBool(p.ownCopy != ""))
 	if data, found := cache.Get(key); found {
 		if evaluation := p.decodeEvaluation(data); evaluation != nil {
@@ -79,7 +79,7 @@ func (p *program) followsFrom(digest [sha256.Size]byte, evaluation *Evaluation) 
 		return false
 	case failed || len(p.inputs.Files) > len(p.entries):
 		// KCL reads imports from disk itself, and they may have changed since they were hashed.
-		return NewScanner().Scan(p.pkg).Digest() == digest
+		return newScanner().scan(p.pkg).digest() == digest
 	}
 	return true
 }
@@ -92,8 +92,8 @@ func (p *program) modulesAreIntact() bool {
 // our module, which no import of the program leads to.
 func (p *program) usesUnscannedCopy() bool {
 	imports := p.inputs.Imports
-	return p.ownCopy != "" && !slices.ContainsFunc(imports, func(i Import) bool { return i.Path == moduleName }) &&
-		(p.supplyService || slices.ContainsFunc(imports, func(i Import) bool { return !i.Resolved && isKonfigServicePath(i.Path) }))
+	return p.ownCopy != "" && !slices.ContainsFunc(imports, func(i resolvedImport) bool { return i.Path == moduleName }) &&
+		(p.supplyService || slices.ContainsFunc(imports, func(i resolvedImport) bool { return !i.Resolved && isKonfigServicePath(i.Path) }))
 }
 
 // namesDirectory finds the paths of this machine that KCL's own messages can
@@ -185,7 +185,7 @@ func (p *program) decodeEvaluation(data []byte) *Evaluation {
 }
 
 // parseOrReuse returns a file's outline, or nil if the parser gives up on it.
-func (p *Pool) parseOrReuse(ctx context.Context, file *InputFile) (*syntax.Outline, error) {
+func (p *Pool) parseOrReuse(ctx context.Context, file *inputFile) (*syntax.Outline, error) {
 	cache, key := p.options.Cache, p.cacheKey("outline", string(file.sum[:]))
 	if cache != nil {
 		if data, found := cache.Get(key); found {

@@ -33,7 +33,7 @@ func (s systemImport) onlyWrites() bool { return s.module == "json" || s.module 
 type systemCall struct {
 	module, function string
 	// file is nil for an override.
-	file   *InputFile
+	file   *inputFile
 	offset int
 }
 
@@ -90,7 +90,7 @@ func (s *packageScan) findImpureCalls() {
 
 // impureCalls finds each alias.function in a source. A module is not a value in
 // KCL, so there is no other way to reach one.
-func impureCalls(source []byte, file *InputFile, imported systemImport) (calls []systemCall) {
+func impureCalls(source []byte, file *inputFile, imported systemImport) (calls []systemCall) {
 	needed := imported.alias
 	if imported.onlyWrites() {
 		needed = "dump_" // These two are named all over libraries that write no file.
