@@ -124,6 +124,7 @@ func (r *reader) visit(value *models.Value) {
 	case len(value.Fields) == 2 && hasTypeMeta(value) && value.Get("kind").Str() != "Service":
 		// It only names a kind, for a reference or for spreading into objects.
 	case isManifest(value):
+		r.reportEmbedded(value)
 		r.dropPrivateAttributes(value)
 		r.Objects = append(r.Objects, &models.Object{Root: value, Source: r.pkg.Source})
 	default:
@@ -169,6 +170,25 @@ func isManifest(value *models.Value) bool {
 	return value.Get("name") == nil || slices.ContainsFunc(value.Fields, func(field models.Field) bool {
 		return !isPrivate(field.Key) && !slices.Contains(referenceKeys, field.Key)
 	})
+}
+
+// reportEmbedded warns of instances of our schemas inside another object, where
+// they are data and are not compiled.
+func (r *reader) reportEmbedded(value *models.Value) {
+	if marker := value.Get(markerKey).Str(); marker != "" {
+		r.report(value, ruleHeldObject, models.Warning,
+			fmt.Sprintf("this %s is inside another object, so it is copied as plain data and not compiled", marker),
+			"assign it to a variable of its own, or write the data that the outer object needs as a dict")
+		return
+	}
+	for _, item := range value.Items {
+		r.reportEmbedded(item)
+	}
+	for _, field := range value.Fields {
+		if !isPrivate(field.Key) {
+			r.reportEmbedded(field.Value)
+		}
+	}
 }
 
 // dropPrivateAttributes removes what schemas keep to themselves. In a plain

@@ -124,7 +124,7 @@ func evaluationRules() []models.Rule {
 	}, {
 		ID: ruleHeldObject, Severity: models.Warning,
 		Summary: "An object is not output from inside another one.",
-		Details: "The attributes that a subclass adds are its parameters, and are left out with all that they hold.",
+		Details: "The attributes that a subclass adds are its parameters, and are left out with all that they hold. Inside another Kubernetes object, a Service is only data.",
 		Remedy:  "Also assign the object to a variable of its own, or start the attribute's name with _ if it is only a part.",
 		Bad:     heldService,
 		Good:    heldService + "headless = web.twin\n",

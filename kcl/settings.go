@@ -3,7 +3,9 @@ package kcl
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -134,8 +136,16 @@ func (r *settingsReader) document() *yaml.Node {
 		r.invalid(position, fmt.Sprintf("cannot read %s: %v", name, err), definitionHelp(err))
 		return nil
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(data, &document); err != nil {
+	var document, next yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	if err = decoder.Decode(&document); err == nil {
+		err = decoder.Decode(&next)
+	}
+	if err == nil && len(next.Content) > 0 && next.Content[0].ShortTag() != "!!null" {
+		position.Line = next.Content[0].Line
+		r.invalid(position, name+" holds several YAML documents", "merge them into one")
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
 		line, reason := splitLineNumber(strings.TrimPrefix(err.Error(), "yaml: "))
 		position.Line = max(line, 1)
 		r.invalid(position, name+" is not valid YAML: "+reason, "correct the YAML on or near this line")
