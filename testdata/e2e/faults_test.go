@@ -39,7 +39,7 @@ func TestFaultSignalAtAnyMoment(t *testing.T) {
 		harness.WriteFiles(t, s.dir, map[string]string{config: fmt.Sprintf("exclude: [src/p%d*]\noptions: {port: 8%[1]d}\n", i+1)})
 		builds[i] = []string{"build", "src", "-o", "out", "--kustomization", "--no-cache", "--config", config}
 		started := time.Now()
-		s.run(0, builds[i]...)
+		s.succeed(builds[i]...)
 		took, want[i] = time.Since(started), s.files("out")
 	}
 	random, cutShort := rand.New(rand.NewPCG(1, 2)), 0
@@ -74,7 +74,7 @@ func TestFaultSignalAtAnyMoment(t *testing.T) {
 				t.Errorf("round %d: %s is neither old nor new:\n%s", round, name, content)
 			}
 		}
-		s.run(0, builds[next]...)
+		s.succeed(builds[next]...)
 		s.expectFiles("out", want[next])
 	}
 	if cutShort == 0 {
@@ -104,7 +104,7 @@ func TestFaultKillWhileUnpacking(t *testing.T) {
 				s.must(r.Process.Kill())
 				r.expect(-1, "")
 			}
-			s.run(0, "build", "src")
+			s.succeed("build", "src")
 			if files := left(); len(files) > 0 {
 				t.Errorf("left behind: %v", files)
 			}
@@ -114,7 +114,7 @@ func TestFaultKillWhileUnpacking(t *testing.T) {
 
 func TestFaultWorkerAndParentDeaths(t *testing.T) {
 	s := newFaultSite(t, 1)
-	s.run(0, "build", "src", "-o", "out")
+	s.succeed("build", "src", "-o", "out")
 	old := s.files("out")
 	harness.WriteFiles(t, s.dir, map[string]string{"src/p0/main.k": slowProgram})
 	build := []string{"build", "src", "-o", "out", "--jobs", "1", "--no-cache"}
@@ -136,7 +136,7 @@ func TestFaultWorkerAndParentDeaths(t *testing.T) {
 
 func TestFaultInterruptWhileBlocked(t *testing.T) {
 	s := newFaultSite(t, 1)
-	s.run(0, "build", "src", "-o", "out")
+	s.succeed("build", "src", "-o", "out")
 	old := s.files("out")
 
 	for _, args := range [][]string{{"check", "-"}, {"fn"}} {
@@ -173,7 +173,7 @@ func TestFaultBuildsIntoOneDirectory(t *testing.T) {
 	}
 	got := s.files("out")
 	_, port, _ := strings.Cut(got["p0/services.yaml"], "port: ")
-	s.run(0, "build", "src", "-o", "alone", "-D", "port="+strings.TrimSpace(port))
+	s.succeed("build", "src", "-o", "alone", "-D", "port="+strings.TrimSpace(port))
 	s.expectFiles("alone", got)
 }
 
@@ -204,7 +204,7 @@ func (s *faultSite) fill(dir string, spare int64) {
 func TestFaultFullOutputDisk(t *testing.T) {
 	s := newFaultSite(t, 6)
 	s.mountSmall("disk", "4m")
-	s.run(0, "build", "src", "-o", "disk/out")
+	s.succeed("build", "src", "-o", "disk/out")
 	old := s.files("disk/out")
 	harness.WriteFiles(t, s.dir, map[string]string{"src/new/main.k": "import svcc\ns = svcc.Service {name = \"new\", ports = [{port = 1}]}\n"})
 	build := []string{"build", "src", "-o", "disk/out", "-D", "port=81"}
@@ -214,15 +214,15 @@ func TestFaultFullOutputDisk(t *testing.T) {
 		s.expectFiles("disk/out", old)
 	}
 	s.must(os.Remove(s.path("disk/filler")))
-	s.run(0, build...)
-	s.run(0, append(build, "--verify")...)
+	s.succeed(build...)
+	s.succeed(append(build, "--verify")...)
 }
 
 func TestFaultFullCacheDisk(t *testing.T) {
 	s := newFaultSite(t, 3)
 	s.mountSmall("cache", "24m")
 	s.fill("cache", 100)
-	s.run(0, "build", "src", "-o", "out")
+	s.succeed("build", "src", "-o", "out")
 	s.expectFiles("tmp", map[string]string{".keep": ""})
 
 	s.mountSmall("tmp", "1m")
@@ -230,10 +230,10 @@ func TestFaultFullCacheDisk(t *testing.T) {
 	s.expectFiles("tmp", nil)
 
 	s.must(os.Remove(s.path("cache/filler")))
-	s.run(0, "build", "src", "-o", "out", "--verify", "--no-cache")
+	s.succeed("build", "src", "-o", "out", "--verify", "--no-cache")
 	s.fill("cache", 0)
-	s.run(0, "build", "src", "-o", "out", "-D", "port=81")
-	s.run(0, "build", "src", "-o", "out", "-D", "port=81", "--verify")
+	s.succeed("build", "src", "-o", "out", "-D", "port=81")
+	s.succeed("build", "src", "-o", "out", "-D", "port=81", "--verify")
 }
 
 func TestFaultStdoutCannotBeWritten(t *testing.T) {
@@ -260,7 +260,7 @@ func TestFaultStdoutCannotBeWritten(t *testing.T) {
 func TestFaultUnwritableDirectories(t *testing.T) {
 	s := newFaultSite(t, 3)
 	s.dropRoot()
-	s.run(0, "build", "src", "-o", "out")
+	s.succeed("build", "src", "-o", "out")
 	build := []string{"build", "src", "-o", "out", "-D", "port=81"}
 	old := s.files("out")
 	for dir, mode := range map[string]os.FileMode{"out": 0o555, "out/p1": 0o555, "src/p1": 0} {
@@ -272,28 +272,28 @@ func TestFaultUnwritableDirectories(t *testing.T) {
 				t.Errorf("%s is neither old nor new:\n%s", name, content)
 			}
 		}
-		s.run(0, "build", "src", "-o", "out")
+		s.succeed("build", "src", "-o", "out")
 		s.expectFiles("out", old)
 	}
 	s.must(os.RemoveAll(s.path("cache")))
 	s.must(os.Mkdir(s.path("cache"), 0o555))
-	s.run(0, build...)
+	s.succeed(build...)
 }
 
 func TestFaultNoHome(t *testing.T) {
 	s := newFaultSite(t, 1)
 	s.dropRoot()
 	for _, home := range [][]string{nil, {"HOME="}, {"HOME=/nonexistent"}, {"HOME=/dev/null"}} {
-		s.env = append(home, "TMPDIR="+s.path("tmp"))
-		s.run(0, "build", "src", "-o", "out")
-		s.run(0, "build", "src", "-o", "out", "--verify", "--allow-host-access")
+		s.env = append([]string{"TMPDIR=" + s.path("tmp")}, home...)
+		s.succeed("build", "src", "-o", "out")
+		s.succeed("build", "src", "-o", "out", "--verify", "--allow-host-access")
 		s.expectFiles("tmp", map[string]string{".keep": ""})
 	}
 }
 
 func TestFaultDamagedCache(t *testing.T) {
 	s := newFaultSite(t, 3)
-	s.run(0, "build", "src", "-o", "out")
+	s.succeed("build", "src", "-o", "out")
 	for name, damage := range map[string]func(string) string{
 		"halved":  func(content string) string { return content[:len(content)/2] },
 		"emptied": func(string) string { return "" },
@@ -306,6 +306,6 @@ func TestFaultDamagedCache(t *testing.T) {
 		for file, content := range s.files("cache") {
 			s.must(os.WriteFile(s.path("cache/"+file), []byte(damage(content)), 0o644))
 		}
-		s.run(0, "build", "src", "-o", "out", "--verify")
+		s.succeed("build", "src", "-o", "out", "--verify")
 	}
 }
