@@ -97,9 +97,9 @@ func (r *faultRun) start() *faultRun {
 	return r
 }
 
-func (s *faultSite) succeed(args ...string) *faultRun {
+func (s *faultSite) succeed(args ...string) {
 	s.t.Helper()
-	return s.command(args...).start().expect(0, "")
+	s.command(args...).start().expect(0, "")
 }
 
 // wait returns the exit code, or -1 after a fatal signal. However svcc ends, it
