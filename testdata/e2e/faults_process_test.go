@@ -119,12 +119,11 @@ func (r *faultRun) wait() int {
 	return r.ProcessState.ExitCode()
 }
 
-func (r *faultRun) expect(code int, message string) *faultRun {
+func (r *faultRun) expect(code int, message string) {
 	r.site.t.Helper()
 	if got := r.wait(); got != code || !strings.Contains(r.stderr.String(), message) {
 		r.site.t.Fatalf("%s: exit %d, want %d and %q in:\n%s", r, got, code, message, &r.stderr)
 	}
-	return r
 }
 
 // workers returns the processor time, in ticks, of each other live member of the group.
