@@ -45,6 +45,7 @@ func loadSide(ctx context.Context, options Options) (*side, error) {
 		r.close()
 		return nil, err
 	}
+	r.background.Wait() // It reads the settings, which a diff goes on to change.
 	return &side{run: r, units: units, top: r.root}, nil
 }
 
