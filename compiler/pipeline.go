@@ -161,9 +161,12 @@ func distribute(units []*unit, findings []models.Finding) {
 	}
 }
 
+// unitsBySource covers a unit with findings but no objects, and objects with a
+// source of their own, as those of an aliased Terraform provider have.
 func unitsBySource(units []*unit) map[*models.Source]*unit {
 	bySource := make(map[*models.Source]*unit, len(units))
 	for _, u := range units {
+		bySource[u.source] = u
 		for _, object := range u.objects {
 			bySource[object.Source] = u
 		}
