@@ -111,12 +111,13 @@ linters:
         compiler-libraries:
           files:
             - "${base-path}/compiler/internal/**"
-            - "!${base-path}/compiler/internal/{config,source,roots,lower,graph,check,findings,kusion,unused,pipeline,traffic,build,diff,importer,explain}/**"
+            - "!${base-path}/compiler/internal/{config,source,roots,layout,lower,graph,check,findings,kusion,unused,pipeline,traffic,build,diff,importer,explain}/**"
             - "!$test"
           deny:
             - &config {pkg: github.com/svcc-dev/svcc/compiler/internal/config, desc: *order}
             - &source {pkg: github.com/svcc-dev/svcc/compiler/internal/source, desc: *order}
             - &roots {pkg: github.com/svcc-dev/svcc/compiler/internal/roots, desc: *order}
+            - &layout {pkg: github.com/svcc-dev/svcc/compiler/internal/layout, desc: *order}
             - &lower {pkg: github.com/svcc-dev/svcc/compiler/internal/lower, desc: *order}
             - &graph {pkg: github.com/svcc-dev/svcc/compiler/internal/graph, desc: *order}
             - &check {pkg: github.com/svcc-dev/svcc/compiler/internal/check, desc: *order}
@@ -131,12 +132,15 @@ linters:
             - &explain {pkg: github.com/svcc-dev/svcc/compiler/internal/explain, desc: *order}
         config:
           files: ["${base-path}/compiler/internal/config/**", "!$test"]
-          deny: [*source, *roots, *lower, *graph, *check, *findings, *kusion, *unused, *pipeline, *traffic, *build, *diff, *importer, *explain]
+          deny: [*source, *roots, *layout, *lower, *graph, *check, *findings, *kusion, *unused, *pipeline, *traffic, *build, *diff, *importer, *explain]
         source:
           files: ["${base-path}/compiler/internal/source/**", "!$test"]
-          deny: [*roots, *lower, *graph, *check, *findings, *kusion, *unused, *pipeline, *traffic, *build, *diff, *importer, *explain]
+          deny: [*roots, *layout, *lower, *graph, *check, *findings, *kusion, *unused, *pipeline, *traffic, *build, *diff, *importer, *explain]
         roots:
           files: ["${base-path}/compiler/internal/roots/**", "!$test"]
+          deny: [*layout, *lower, *graph, *check, *findings, *kusion, *unused, *pipeline, *traffic, *build, *diff, *importer, *explain]
+        layout:
+          files: ["${base-path}/compiler/internal/layout/**", "!$test"]
           deny: [*lower, *graph, *check, *findings, *kusion, *unused, *pipeline, *traffic, *build, *diff, *importer, *explain]
         lower:
           files: ["${base-path}/compiler/internal/lower/**", "!$test"]

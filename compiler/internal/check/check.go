@@ -15,9 +15,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/check/celrules"
 	"github.com/svcc-dev/svcc/compiler/internal/check/derived"
 	"github.com/svcc-dev/svcc/compiler/internal/check/policy"
-	"github.com/svcc-dev/svcc/compiler/internal/check/wiring"
 	"github.com/svcc-dev/svcc/compiler/internal/config"
-	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
@@ -35,7 +33,7 @@ type Checker struct {
 	// delegates holds the checker of each source that a host deploys, and hosts each of those once.
 	delegates map[*models.Source]*Checker
 	hosts     []*Checker
-	// closed is as in [wiring.Options].
+	// closed holds the names of the clusters whose Services are all in view.
 	closed map[string]bool
 }
 
@@ -103,13 +101,12 @@ func (c *Checker) Update(before, after *models.Object) ([]models.Finding, error)
 	return c.rulesFor(after).Update(before, after)
 }
 
-// Graph returns the findings that need all objects of a job at once: the wiring
-// between them, and policies, which can ask about an object's Namespace.
-func (c *Checker) Graph(ctx context.Context, units []*source.Unit) ([]models.Finding, error) {
-	findings := c.Wiring(units)
+// Denials returns the findings of the policies. They need all objects of a job
+// at once, since a policy can ask about an object's Namespace.
+func (c *Checker) Denials(ctx context.Context, units []*source.Unit) ([]models.Finding, error) {
 	admit := c.Admission(units)
 	if admit == nil {
-		return findings, nil
+		return nil, nil
 	}
 	objects := source.Objects(units)
 	denials := make([][]models.Finding, len(objects))
@@ -117,38 +114,7 @@ func (c *Checker) Graph(ctx context.Context, units []*source.Unit) ([]models.Fin
 		denials[i] = admit(nil, object)
 		return nil
 	})
-	return append(findings, slices.Concat(denials...)...), err
-}
-
-// Wiring returns the findings between objects.
-func (c *Checker) Wiring(units []*source.Unit) []models.Finding {
-	objects, options := source.Objects(units), c.wiringOptions(units)
-	graphs := wiring.Graphs(objects, options)
-	findings := wiring.Check(graphs, options)
-	if slices.ContainsFunc(objects, derived.Is) {
-		findings = append(findings, derived.CheckTogether(graphs)...)
-	}
-	return findings
-}
-
-// Graphs returns who reaches whom in each cluster, as the wiring rules see it.
-func (c *Checker) Graphs(units []*source.Unit) []*graph.Graph {
-	return wiring.Graphs(source.Objects(units), c.wiringOptions(units))
-}
-
-func (c *Checker) wiringOptions(units []*source.Unit) wiring.Options {
-	options := wiring.Options{StaleReferences: c.settings.StaleReferences, UnreadPods: map[string]bool{}, Rendered: renderedObjects(units)}
-	options.References, options.Closed, options.Incomplete = referenceRows(c.settings.References), c.closed, map[string]bool{}
-	for _, u := range units {
-		if u.IsIncomplete() {
-			options.Incomplete[u.Info().Unit] = true
-		}
-		options.Overlays = append(options.Overlays, u.Overlays...)
-		if u.UnreadPods {
-			options.UnreadPods[u.Info().Unit] = true
-		}
-	}
-	return options
+	return slices.Concat(denials...), err
 }
 
 // Decoder returns a function that decodes objects as the cluster of the given

@@ -121,11 +121,11 @@ func (j *judgement) graph(before, after *side) []models.Finding {
 	if !j.hasChanges() {
 		return nil
 	}
-	now := append(j.checker.Wiring(after.units), j.loweringWarnings(after)...)
-	if len(now) == 0 {
+	now, _ := j.checker.Wiring(after.units)
+	if now = append(now, j.loweringWarnings(after)...); len(now) == 0 {
 		return nil
 	}
-	then := j.checker.Wiring(before.units)
+	then, _ := j.checker.Wiring(before.units)
 	nowByObject, thenByObject := byObject(now), byObject(append(then, before.aside...))
 	var found []models.Finding
 	for i, pair := range j.pairs {

@@ -11,7 +11,11 @@
 // To follow a new kind of reference, add a row to the table in reference_table.go.
 package graph
 
-import "github.com/svcc-dev/svcc/models"
+import (
+	"slices"
+
+	"github.com/svcc-dev/svcc/models"
+)
 
 // Options says how the objects were obtained.
 type Options struct {
@@ -25,6 +29,9 @@ type Options struct {
 	References []ReferenceRow
 	// Rendered holds the objects that are in their final form.
 	Rendered map[*models.Object]Rendered
+	// Installers holds the files that hold a whole application. That its Services
+	// are defined elsewhere too is to be expected, and no [Redefinition].
+	Installers map[*models.Source]bool
 }
 
 // Rendered says where an object of a rendering or of a Terraform plan comes from.
@@ -97,7 +104,10 @@ func Build(objects []*models.Object, options Options) []*Graph {
 
 func (g *Graph) index(options Options) {
 	g.overlays, g.trees = readOverlays(options.Overlays), pathTreesWith(options.References)
-	g.Redefinition = g.findRedefinition(splitEnvironments(g.Nodes, g.Cluster != ""))
+	g.Redefinition = g.findRedefinition(slices.DeleteFunc(splitEnvironments(g.Nodes, g.Cluster != ""), func(service *Node) bool {
+		// A kustomization needs no declared cluster once what it lacks is fetched.
+		return options.Installers[service.Source] || g.HasUnseenNeighbours(service)
+	}))
 	g.renderedDirs = map[string]bool{}
 	for _, node := range g.Nodes {
 		if dir := node.writtenIn(); dir != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/render/remote"
 	"github.com/svcc-dev/svcc/compiler/internal/roots"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
@@ -15,6 +16,7 @@ import (
 func (p *Pipeline) LoadAll(ctx context.Context, steps ...Step) ([]*source.Unit, error) {
 	units, err := p.loadAndRender(ctx, steps)
 	if err == nil {
+		layout.Mark(p.Settings, units)
 		p.Checker = p.Checker.WithClosed(p.closedClusters(units))
 	}
 	return units, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/lower"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
@@ -95,8 +96,13 @@ func (p *Pipeline) CheckObjects(ctx context.Context, u *source.Unit) error {
 
 // CheckGraph judges the objects of all the loaded units together.
 func (p *Pipeline) CheckGraph(ctx context.Context, units []*source.Unit) error {
-	findings, err := p.Checker.Graph(ctx, Shipped(units))
-	source.AddFindings(units, findings)
+	shipped := Shipped(units)
+	findings, apart := p.Checker.Wiring(shipped)
+	for _, u := range apart {
+		u.Unjudged = append(u.Unjudged, layout.Unjudged(u.Purpose))
+	}
+	denials, err := p.Checker.Denials(ctx, shipped)
+	source.AddFindings(units, append(findings, denials...))
 	return err
 }
 

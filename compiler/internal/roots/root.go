@@ -152,7 +152,7 @@ func family(top *root) []*root {
 }
 
 func (root *root) source() source.Source {
-	rendered := &source.Rendering{Source: root.info, Dir: root.dir, Variant: root.variant}
+	rendered := &source.Rendering{Source: root.info, Dir: root.dir, Variant: root.variant, Top: root.seed.dir}
 	if root.failure != nil {
 		rendered.Content.Unjudged = []models.Unjudged{*root.failure}
 		return rendered

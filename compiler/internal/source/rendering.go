@@ -14,7 +14,9 @@ type Rendering struct {
 	// Dir is the directory that was rendered. Variant tells apart its renderings, and
 	// is "" for the plain one.
 	Dir, Variant string
-	Content      Content
+	// Top is the directory of the root that led to this one through Flux or Argo CD, or else Dir.
+	Top     string
+	Content Content
 }
 
 // Info implements [Source].
@@ -40,7 +42,7 @@ func (u *Unit) DropContext() {
 		if f.Site.Object == nil {
 			return u.Elsewhere[f.File]
 		}
-		return u.Elsewhere[positionOf(f.Site).File] || u.Context[f.Site.Object] && !slices.ContainsFunc(f.Related, func(related models.Related) bool {
+		return u.Elsewhere[FileOf(f.Site)] || u.Context[f.Site.Object] && !slices.ContainsFunc(f.Related, func(related models.Related) bool {
 			return related.Site.Object != nil && !u.Context[related.Site.Object]
 		})
 	})

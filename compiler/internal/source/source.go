@@ -75,6 +75,7 @@ type Unit struct {
 	Content
 	// Declarations maps each object that lowering made to the one that the author wrote.
 	Declarations map[*models.Object]*models.Object
+	Purpose      Purpose
 }
 
 // Units returns a unit for each source, with nothing loaded.

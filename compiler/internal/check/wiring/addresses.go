@@ -109,8 +109,9 @@ func (c *checker) misformedHost(from *graph.Node, a graph.Address) (problem, hel
 	isUsed := a.Scheme != "" || a.HasPort || address.IsHostKey(a.Key)
 	switch {
 	case name.LacksNamespace():
+		// In a chart's defaults, the address of what lies outside the chart is a stand-in for the user's own.
 		if isUsed && !c.graph.IsNamespace(name.Service) && !strings.Contains(name.Service, address.Unknown) &&
-			(strings.HasSuffix(a.Host, ".cluster.local") || c.graph.MayHaveService(from, name.Service)) {
+			(strings.HasSuffix(a.Host, ".cluster.local") && !from.IsOfLoneChart() || c.graph.MayHaveService(from, name.Service)) {
 			return "has no namespace, so it does not resolve", fmt.Sprintf("write %s.%s.svc", name.Service, namespaceOrWord(from)), nil
 		}
 	case name.LacksSvc:
@@ -233,6 +234,10 @@ func (c *checker) checkAddressPort(from *graph.Node, a graph.Address) {
 	if !a.Reference.HasPort() && (!a.HasPath || a.Scheme == "https") && slices.ContainsFunc(c.graph.HoldersOf(from, a), func(pod *graph.Pod) bool {
 		return slices.Contains(c.servicesSelecting(pod.Node), service)
 	}) {
+		return
+	}
+	// So may be one that no pod in view reads.
+	if !a.Reference.HasPort() && a.Scheme == "https" && len(c.graph.HoldersOf(from, a)) == 0 {
 		return
 	}
 	message := fmt.Sprintf("%s has port %d, which %s lacks", describeAddress(from, a), a.Port, service.Ref())

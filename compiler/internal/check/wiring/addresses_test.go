@@ -63,6 +63,7 @@ func TestAddresses(t *testing.T) {
 		"a bare URL":        {call("https://eu-store-web"), port},
 		"its own base URL":  {selecting("shop/cart", "app: cart", "8080") + calling("shop/cart", "https://cart https://cart/login")},
 		"calling itself":    {service("shop/cart", "selector: {app: cart}, ports: [{port: 8080}]") + calling("shop/cart", "http://cart/jobs"), port},
+		"a link's base":     {web + configMap("shop/c", "baseURL: 'https://eu-store-web/'")},
 		"a choice of ports": {service("web", "ports: [{name: a, port: 81}, {name: b, port: 82}]") + calling("cart", "http://web")},
 		"unknown port":      {call("https://eu-store-web:$PORT/")},
 		"port beside it":    {web + configMap("shop/c", "WEB_HOST: eu-store-web, WEB_PORT: '81'"), port + " data.WEB_PORT"},
@@ -110,5 +111,13 @@ func TestHostsWithNoPort(t *testing.T) {
 	expect(t, "a word less", checkAsChart(t, store("release-name-redis-master")+told("release-name-redis")), missing)
 	expect(t, "a word more", checkAsChart(t, store("release-name-redis")+told("release-name-shop-redis")), missing)
 	expect(t, "another release's", checkAsChart(t, store("release-name-shop")+told("release-name-shop-redis")))
+	expect(t, "its own name", checkAsChart(t, store("release-name-redis-master")+holding("cart", "env: [{name: HOSTNAME, value: release-name-redis}]")))
 	expect(t, "not of the release", checkAsChart(t, store("redis-master")+told("redis")))
+}
+
+func TestAChartsDefaultForAnAddressOutsideItIsAStandIn(t *testing.T) {
+	source := service("web", "ports: [{port: 80}]") + calling("cart", "http://wiki.svc.cluster.local/api")
+	expect(t, "deployed", checkObjects(parse(t, source), Options{}), "has no namespace")
+	expect(t, "a chart", checkAsChart(t, source))
+	expect(t, "a chart's own", checkAsChart(t, strings.Replace(source, "wiki", "web", 1)), "has no namespace")
 }

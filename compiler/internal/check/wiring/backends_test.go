@@ -163,6 +163,8 @@ func TestScrapeAnnotation(t *testing.T) {
 
 func TestStatefulSetFaults(t *testing.T) {
 	peers, unset := service("peers", "clusterIP: None, selector: {app: db}"), workload("StatefulSet", "db", "app: db", serving)
+	with := func(field, set string) string { return strings.Replace(set, "serviceName", field+", serviceName", 1) }
+	hooks, operator := selecting("ops/hooks", "app: db", "8080"), governed("ops/db", "db", "app: db")
 	pod := func(name string) string {
 		return selecting("first", "app: db, statefulset.kubernetes.io/pod-name: "+name, "http") + peers + governed("db", "peers", "app: db")
 	}
@@ -170,8 +172,10 @@ func TestStatefulSetFaults(t *testing.T) {
 		"governed":               {peers + governed("db", "peers", "app: db")},
 		"another name":           {peers + governed("db", "members", "app: db"), `set serviceName to "peers"`},
 		"misspelt":               {peers + governed("db", "peres", "app: db"), `did you mean "peers"?`},
-		"an operator's webhook":  {selecting("ops/hooks", "app: db", "8080") + governed("ops/db", "db", "app: db") + webhookTo("name: hooks, namespace: ops, port: 80")},
-		"no webhook":             {selecting("ops/hooks", "app: db", "8080") + governed("ops/db", "db", "app: db"), `set serviceName to "hooks"`},
+		"an operator's webhook":  {hooks + with("replicas: 2", operator) + webhookTo("name: hooks, namespace: ops, port: 80")},
+		"no webhook":             {hooks + with("replicas: 2", operator), `set serviceName to "hooks"`},
+		"one pod with storage":   {hooks + with("volumeClaimTemplates: [{}]", operator), `set serviceName to "hooks"`},
+		"one pod with none":      {hooks + operator},
 		"no Service in view":     {governed("db", "peers", "app: db")},
 		"another set's":          {peers + governed("db", "peers", "app: db") + governed("log", "peers", "app: log"), "selects {app: db} and not these pods"},
 		"endpoints by hand":      {service("peers", "clusterIP: None") + governed("db", "peers", "app: db")},
@@ -181,7 +185,7 @@ func TestStatefulSetFaults(t *testing.T) {
 		"unset in a chart":       {selecting("db", "app: db", "http") + withMetadata("labels: {heritage: Helm}", unset), "Helm refuses"},
 		"only a metrics Service": {selecting("db-metrics", "app: db", "http") + governed("db", "db", "app: db")},
 		"its own before a shared one": {service("ring", "clusterIP: None, selector: {ring: a}") + selecting("store", "app: db", "http") +
-			governed("db", "members", "app: db, ring: a") + deployment("web", "ring: a"), `set serviceName to "store"`},
+			with("replicas: 2", governed("db", "members", "app: db, ring: a")) + deployment("web", "ring: a"), `set serviceName to "store"`},
 		"a pod by name":       {pod("db-1")},
 		"a pod's former name": {pod("old-db-1"), `names such as "db-1"`},
 		"no ordinal":          {pod("db"), `names such as "db-0"`},
@@ -395,5 +399,37 @@ func TestWhatExcusesASelector(t *testing.T) {
 		"two sets of examples": {alternative("a1", "a", declared) + alternative("a2", "a", declared) + alternative("b1", "b", "") + alternative("b2", "b", "") +
 			in("c/x.yaml") + workload("Deployment", "shop/c", "app: web", "image: c"),
 			"undeclared-clusters"},
+	}.run(t)
+}
+
+func TestPodsThatAProgramLabels(t *testing.T) {
+	const unmatched = "selector-unmatched"
+	role := func(verb string) string {
+		return manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules: [{resources: [pods], verbs: [get, "+verb+"]}]")
+	}
+	hook := func(selector, labels string) string {
+		return selecting("hook", selector, "http") + deployment("hook", labels)
+	}
+	cases{
+		"allowed to":        {hook("disks.io/ready: hook", "app: manager") + role("patch")},
+		"not allowed to":    {hook("disks.io/ready: hook", "app: manager") + role("list"), unmatched},
+		"an ordinary key":   {hook("app.kubernetes.io/name: hook", "app: manager") + role("patch"), unmatched},
+		"another value":     {hook("disks.io/ready: hook", "disks.io/ready: other") + role("patch"), unmatched},
+		"a misspelt key":    {hook("disks.io/raedy: hook", "disks.io/ready: hook") + role("patch"), unmatched},
+		"a key of no owner": {hook("ready: hook", "app: manager") + role("patch"), unmatched},
+	}.run(t)
+}
+
+func TestAChartWithOnlyJobsHasItsPodsElsewhere(t *testing.T) {
+	web := selecting("web", "tier: web", "8080")
+	expect(t, "a Job", checkAsChart(t, web+manifest("batch/v1", "Job", "migrate", "spec: {template: "+template("app: a", "image: a")+"}")))
+	expect(t, "a Deployment", checkAsChart(t, web+deployment("api", "app: a")), "selector-unmatched")
+}
+
+func TestTwoDefinitionsOfAWorkloadDoNotShareAService(t *testing.T) {
+	web, other := selecting("web", "app: web", "8080")+deployment("web", "app: web"), "image: web, ports: [{containerPort: 9090}]"
+	cases{
+		"one name":  {web + in("next.yaml") + workload("Deployment", "web", "app: web", other)},
+		"two names": {web + in("next.yaml") + workload("DaemonSet", "web", "app: web", other), "selector-too-broad"},
 	}.run(t)
 }

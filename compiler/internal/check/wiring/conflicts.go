@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	nodePortRule  = "wiring/node-port-conflict"
-	clusterIPRule = "wiring/cluster-ip-conflict"
+	nodePortRule   = "wiring/node-port-conflict"
+	clusterIPRule  = "wiring/cluster-ip-conflict"
+	balancerIPRule = "wiring/load-balancer-ip-conflict"
 )
 
 // reservation is a node port or cluster IP that a Service asks for. No other Service of the cluster can have it.

@@ -13,6 +13,8 @@ import (
 	"github.com/svcc-dev/svcc/models/text"
 )
 
+const duplicateRule = "wiring/duplicate-service"
+
 // checkUndeclaredClusters warns, once, that the graph has guessed at environments.
 func (c *checker) checkUndeclaredClusters() {
 	redefinition := c.graph.Redefinition
@@ -66,7 +68,7 @@ func (c *checker) checkDuplicateServices() {
 		if c.graph.MayBeRenamedApart(first, service) || areDumpsOfOne(first, service) {
 			continue
 		}
-		finding := rules.Finding("wiring/duplicate-service",
+		finding := rules.Finding(duplicateRule,
 			fmt.Sprintf("the name %q is defined twice, and whichever is applied last replaces the other", service.Name), "remove or rename one of the two")
 		switch {
 		case first == other:

@@ -35,12 +35,34 @@ func (c *checker) mayLabelItself(m *mismatch) bool {
 	})
 }
 
-// configuration is what a unit's ConfigMaps and Secrets mention.
+// mayBeLabelledByProgram reports whether a program that is deployed with the Service may give pods the labels
+// that they lack: it is allowed to, and the keys are in a domain of its own and on no pod template.
+func (c *checker) mayBeLabelledByProgram(service *graph.Node, m *mismatch) bool {
+	return c.configurationOf(service.Unit).editsPods && !slices.ContainsFunc(m.unmatched, func(label graph.Label) bool {
+		domain, _, hasDomain := strings.Cut(label.Key, "/")
+		return !hasDomain || strings.HasSuffix(domain, "kubernetes.io") || similarKey(m.pod.Labels, label) != "" ||
+			len(c.graph.Workloads().WithLabelKey(label.Key)) > 0
+	})
+}
+
+// allowsEditingPods reports whether an object is a role that lets its holder change pods.
+func allowsEditingPods(node *graph.Node) bool {
+	lists := func(list *models.Value, words ...string) bool {
+		return slices.ContainsFunc(list.Elements(), func(item *models.Value) bool { return slices.Contains(words, item.Str()) })
+	}
+	return node.Group() == "rbac.authorization.k8s.io" && slices.ContainsFunc(node.Root.Get("rules").Elements(), func(rule *models.Value) bool {
+		return lists(rule.Get("resources"), "pods", "*") && lists(rule.Get("verbs"), "patch", "update", "*")
+	})
+}
+
+// configuration is what a unit's ConfigMaps, Secrets and roles mention.
 type configuration struct {
 	// data is read into the two sets on first use.
 	data         []*models.Value
 	numbers      map[int64]bool
 	scriptedKeys map[string]bool
+	// editsPods says that one of the unit's roles allows changing pods.
+	editsPods bool
 }
 
 func (c *checker) configurationOf(unit string) *configuration {
@@ -51,8 +73,9 @@ func (c *checker) configurationOf(unit string) *configuration {
 			if node.Kind() == "ConfigMap" {
 				data = node.Root.Get("data")
 			}
-			if data != nil {
+			if editsPods := allowsEditingPods(node); data != nil || editsPods {
 				found := cmp.Or(c.backends.configurations[node.Unit], &configuration{})
+				found.editsPods = found.editsPods || editsPods
 				found.data, c.backends.configurations[node.Unit] = append(found.data, data), found
 			}
 		}

@@ -69,7 +69,7 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 		return
 	}
 	nearest := c.nearestPod(service, selector)
-	if nearest == nil || nearest.lacksOnlyElectedRole() || c.mayLabelItself(nearest) || c.isLeftoverPatch(nearest.pod, service) {
+	if nearest == nil || nearest.lacksOnlyElectedRole() || c.mayLabelItself(nearest) || c.mayBeLabelledByProgram(service, nearest) || c.isLeftoverPatch(nearest.pod, service) {
 		return
 	}
 	// Despite a hint at an operator, a workload is taken to be meant if it has the Service's name and all the selector's keys.
@@ -115,11 +115,12 @@ func (c *checker) mayHaveUnseenPods(service *graph.Node) bool {
 }
 
 // areAllWorkloadsTaken reports whether a Service lies in a plain directory in which other Services select every
-// workload. None of those was then meant, and a directory need not be all that is deployed.
+// workload, or in a rendering with only Jobs. None of those was then meant, and they need not be all that is deployed.
 func (c *checker) areAllWorkloadsTaken(service *graph.Node) bool {
 	pods := c.graph.Workloads().InUnitOf(service).First(maxItems)
-	return !service.IsRendered() && len(pods) > 0 &&
-		!slices.ContainsFunc(pods, func(pod *graph.Pod) bool { return !runsToCompletion(pod) && len(c.servicesSelecting(pod.Node)) == 0 })
+	return len(pods) > 0 && !slices.ContainsFunc(pods, func(pod *graph.Pod) bool {
+		return !runsToCompletion(pod) && (service.IsRendered() || len(c.servicesSelecting(pod.Node)) == 0)
+	})
 }
 
 // checkCopiedSelector reports a Service that has the name of one workload and the selector of another's Service.

@@ -151,7 +151,7 @@ func (c *checker) checkSharing(claim, earlier addressClaim, allocators []*alloca
 	if reason == "" {
 		return false
 	}
-	finding := rules.Finding("wiring/load-balancer-ip-conflict",
+	finding := rules.Finding(balancerIPRule,
 		fmt.Sprintf("%s also asks for the address %s, and the two cannot share it: %s", earlier.Ref(), claim.address, reason), "choose another address, or "+help)
 	if len(allocators) == 0 {
 		finding.Severity = models.Warning

@@ -51,12 +51,18 @@ func (c *checker) checkGoverningServiceExists(set *graph.Node, reference graph.R
 		return
 	}
 	// What is plainly meant here is a Service that selects the pods, whatever its name.
-	if service := c.selectingService(set); service != nil {
+	if service := c.selectingService(set); service != nil && mayNeedPodNames(set, service) {
 		finding := rules.Finding(statefulSetRule,
 			fmt.Sprintf("serviceName is %q, but there is no such Service, so the pods get no DNS names; %s selects them", name, service.Ref()), governingAdvice(service))
 		finding.Related = describe.Related(service, models.PathOf("metadata", "name"), "%s is defined here", service.Ref())
 		c.report(finding, set, reference.NamePath)
 	}
+}
+
+// mayNeedPodNames reports whether anything says that a StatefulSet's pods are to be reached by name.
+// An operator's one pod, with no storage and behind a cluster IP, is not. The users of a chart may ask for more.
+func mayNeedPodNames(set, service *graph.Node) bool {
+	return service.AsService().IsHeadless() || set.HasSeveralReplicas() || set.Spec("volumeClaimTemplates").IsSet() || isOfHelm(set)
 }
 
 // checkUnsetServiceName reports a StatefulSet without serviceName if a headless Service is there for it, or if

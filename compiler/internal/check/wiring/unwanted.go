@@ -12,6 +12,8 @@ import (
 	"github.com/svcc-dev/svcc/models/rules"
 )
 
+const broadSelectorRule = "wiring/selector-too-broad"
+
 // unwantedPod is a selected pod that does not serve a target port, with the one
 // that does. It shows that the selector is too broad. The zero value means that there is none.
 type unwantedPod struct{ pod, server *graph.Pod }
@@ -58,6 +60,8 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 	for _, pod := range pods {
 		switch {
 		case pod.MayHaveMorePorts || pod.Declares(target) || !isDeclared && !isJob(pod) || !runsBeside(pod, service):
+		case pod.Node != server.Node && pod.Name != "" && pod.Ref() == server.Ref():
+			// Two definitions of one workload never run side by side.
 		case target.Name != "" && slices.ContainsFunc(targets, pod.Declares):
 			// Names let workloads share a Service, each taking its own ports.
 		case target.Name != "" && runsToCompletion(pod):
@@ -109,7 +113,7 @@ func (c *checker) reportBroadSelector(service *graph.Node, found unwantedPod, ta
 	} else if !found.server.Declares(target) {
 		lack = fmt.Sprintf("port %d, yet shares the traffic of %s while it runs", target.Number, found.server.Ref())
 	}
-	finding := rules.Finding("wiring/selector-too-broad",
+	finding := rules.Finding(broadSelectorRule,
 		fmt.Sprintf("the selector also takes in %s, which does not declare %s", found.pod.Ref(), lack),
 		"add a label to the selector that only the serving pods have, or declare the port if these pods serve it too")
 	finding.Related = describe.Related(found.pod.Node, found.pod.Path.Key("metadata", "labels"), "the pod labels of %s", found.pod.Ref())

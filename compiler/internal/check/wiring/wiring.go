@@ -9,6 +9,8 @@
 package wiring
 
 import (
+	"slices"
+
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/models"
 )
@@ -32,9 +34,10 @@ type Options struct {
 	// Overlays holds kustomizations and patches. They are not checked, and neither
 	// is anything that they may change.
 	Overlays []*models.Object
-	// References and Rendered are as in [graph.Options].
+	// References, Rendered and Installers are as in [graph.Options].
 	References []graph.ReferenceRow
 	Rendered   map[*models.Object]graph.Rendered
+	Installers map[*models.Source]bool
 }
 
 // Check returns the findings within each of the graphs, which [Graphs] built with
@@ -57,8 +60,14 @@ func Check(graphs []*graph.Graph, options Options) []models.Finding {
 // Graphs returns a graph for each cluster among the objects of a run.
 func Graphs(objects []*models.Object, options Options) []*graph.Graph {
 	return graph.Build(objects, graph.Options{
-		StaleReferences: options.StaleReferences, Overlays: options.Overlays, References: options.References, Rendered: options.Rendered,
+		StaleReferences: options.StaleReferences, Overlays: options.Overlays,
+		References: options.References, Rendered: options.Rendered, Installers: options.Installers,
 	})
+}
+
+// IsCollision reports whether a rule is about objects that would each be right without the other.
+func IsCollision(rule string) bool {
+	return slices.Contains([]string{duplicateRule, nodePortRule, clusterIPRule, balancerIPRule, broadSelectorRule}, rule)
 }
 
 // checker runs the rules on one cluster.

@@ -1,0 +1,108 @@
+// Package layout tells, from where a repository keeps a file, whether it is deployed
+// with the others. Test data and examples are not, and of several variants in one
+// directory only one is. Comparing those with the rest would raise false alarms.
+package layout
+
+import (
+	"cmp"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/svcc-dev/svcc/compiler/internal/config"
+	"github.com/svcc-dev/svcc/compiler/internal/source"
+	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/files"
+	"github.com/svcc-dev/svcc/models/fspath"
+)
+
+var (
+	// testProgram matches the files that the usual test runners look for.
+	testProgram = regexp.MustCompile(`^(.+[_.](test|spec)\.(go|py|rb|js|ts|rego)|(test_.+|conftest)\.py|.+Test\.java|.+\.bats|(.*assert|(kuttl|kyverno|chainsaw)-test)\.ya?ml)$`)
+	page        = regexp.MustCompile(`\.(md|mdx|rst|adoc)$`)
+	readme      = regexp.MustCompile(`(?i)^readme\.`)
+)
+
+// Mark sets the Purpose of each of the loaded units. Only directories below the job's
+// paths count, so naming one has it checked in full. KCL packages and the sources of a
+// declared cluster are deployed wherever they lie.
+func Mark(settings *config.Settings, units []*source.Unit) {
+	m := marker{settings: settings, paths: fspath.Set{}, purposes: map[string]source.Purpose{}}
+	for _, path := range settings.Paths {
+		m.paths[path] = true
+	}
+	for _, u := range units {
+		dir, _ := u.Home()
+		if rendering, ok := u.Source.(*source.Rendering); ok {
+			dir = cmp.Or(rendering.Top, dir)
+		}
+		if dir != "" && len(u.Objects) > 0 && !u.Evaluated && u.Info().Cluster == "" && !m.paths[u.Path()] {
+			u.Purpose = m.purposeOf(dir)
+		}
+	}
+	markVariants(units)
+}
+
+type marker struct {
+	settings *config.Settings
+	paths    fspath.Set
+	// purposes holds the answers of purposeOf.
+	purposes map[string]source.Purpose
+}
+
+// purposeOf goes by the highest directory that tells, except that examples may have tests of their own.
+func (m *marker) purposeOf(dir string) source.Purpose {
+	purpose, isKnown := m.purposes[dir]
+	if isKnown || m.paths[dir] || !m.paths.Holds(dir) {
+		return purpose
+	}
+	if purpose = m.purposeOf(filepath.Dir(dir)); purpose.Kind != source.TestData {
+		if kind := m.kindOf(dir); kind > purpose.Kind {
+			purpose = source.Purpose{Kind: kind, Dir: dir}
+		}
+	}
+	m.purposes[dir] = purpose
+	return purpose
+}
+
+// kindOf returns what a directory's own name says. A name that an environment or
+// an application may have too counts only with the files that go with it.
+func (m *marker) kindOf(dir string) source.PurposeKind {
+	switch filepath.Base(dir) {
+	case "testdata", "test-data", "test_data", "testfiles", "fixtures", "__fixtures__", "__snapshot__", "__snapshots__", "__tests__", "tests":
+		return source.TestData
+	case "test", "testing", "e2e", "integration", "conformance":
+		if m.holds(dir, testProgram.MatchString) {
+			return source.TestData
+		}
+	case "examples", "example", "samples", "tutorials":
+		return source.Example
+	case "docs", "doc", "site", "website":
+		if m.holds(dir, func(name string) bool { return page.MatchString(name) && !readme.MatchString(name) }) {
+			return source.Example
+		}
+	}
+	return source.Deployed
+}
+
+// holds reports whether a file at any depth below the directory has such a name.
+func (m *marker) holds(dir string, matches func(name string) bool) bool {
+	return slices.ContainsFunc(files.Walk([]string{dir}, files.WalkOptions{Scope: m.settings.Scope}), func(found files.Dir) bool {
+		return slices.ContainsFunc(found.Files, func(file fs.DirEntry) bool { return matches(file.Name()) })
+	})
+}
+
+// Unjudged tells the user that findings were left out because of a purpose.
+func Unjudged(purpose source.Purpose) models.Unjudged {
+	entry := models.Unjudged{File: purpose.Dir, Help: "if this is all deployed, give it a cluster in svcc.yaml; if none of it is, exclude it"}
+	switch purpose.Kind {
+	case source.TestData:
+		entry.Reason = "it looks like test data, so its objects are not compared with each other"
+	case source.Example:
+		entry.Reason = "it looks like examples, so each is compared only with itself"
+	default:
+		entry.Reason = "files in it look like variants of one application, so they are not compared with each other"
+	}
+	return entry
+}
