@@ -6,34 +6,35 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/check/derived"
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring"
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
-	"github.com/svcc-dev/svcc/models/fspath"
 )
 
-// Wiring returns the findings between objects. It leaves out those that hold only if test
-// data, examples or variants are deployed together, and returns the units that are the reason.
-func (c *Checker) Wiring(units []*source.Unit) (findings []models.Finding, apart []*source.Unit) {
+// Wiring returns the findings between objects. It leaves out those that hold only if test data,
+// examples, variants or copies of an application are deployed together, and lists where it did.
+func (c *Checker) Wiring(units []*source.Unit) ([]models.Finding, []models.Unjudged) {
 	// What is deployed is judged by itself, so that nothing else can hide its faults.
 	deployed := slices.DeleteFunc(slices.Clone(units), func(u *source.Unit) bool { return !u.Purpose.IsDeployed() })
-	findings = c.wiringOf(deployed)
+	findings, unjudged := c.wiringOf(deployed)
 	if !slices.ContainsFunc(units, func(u *source.Unit) bool { return u.Purpose.Kind >= source.Variant }) {
-		return findings, nil
+		return findings, unjudged
 	}
 	index := source.NewIndex(units)
 	if len(deployed) < len(units) {
-		findings = append(findings, slices.DeleteFunc(c.wiringOf(units), func(f models.Finding) bool {
-			return f.Rule == "wiring/undeclared-clusters" || !slices.ContainsFunc(unitsOf(f, index), func(u *source.Unit) bool { return !u.Purpose.IsDeployed() })
+		together, _ := c.wiringOf(units)
+		findings = append(findings, slices.DeleteFunc(together, func(f models.Finding) bool {
+			return f.Rule == wiring.UndeclaredRule || !slices.ContainsFunc(unitsOf(f, index), func(u *source.Unit) bool { return !u.Purpose.IsDeployed() })
 		})...)
 	}
 	findings = slices.DeleteFunc(findings, func(f models.Finding) bool {
 		reason := reasonToLeaveOut(f, unitsOf(f, index))
 		if reason != nil && c.settings.Enabled(f.Rule) {
-			apart = append(apart, reason)
+			unjudged = append(unjudged, layout.Unjudged(reason.Purpose))
 		}
 		return reason != nil
 	})
-	return findings, apart
+	return findings, unjudged
 }
 
 // unitsOf returns the unit of a finding's object, and then those of the objects that it is compared with.
@@ -50,8 +51,7 @@ func unitsOf(finding models.Finding, index source.Index) []*source.Unit {
 // reasonToLeaveOut returns one of a finding's units whose purpose makes it no fault, or nil.
 func reasonToLeaveOut(finding models.Finding, units []*source.Unit) *source.Unit {
 	own := units[0]
-	// A test's kustomization may be the only one that renders what is deployed.
-	if own.Purpose.Kind == source.TestData && fspath.Within(own.Purpose.Dir, source.FileOf(finding.Site)) {
+	if layout.Excuses(own.Purpose, finding) {
 		return own
 	}
 	for _, other := range units[1:] {
@@ -69,14 +69,17 @@ func reasonToLeaveOut(finding models.Finding, units []*source.Unit) *source.Unit
 	return nil
 }
 
-func (c *Checker) wiringOf(units []*source.Unit) []models.Finding {
+func (c *Checker) wiringOf(units []*source.Unit) (findings []models.Finding, copies []models.Unjudged) {
 	objects, options := source.Objects(units), c.wiringOptions(units)
 	graphs := wiring.Graphs(objects, options)
-	findings := wiring.Check(graphs, options)
+	findings = wiring.Check(graphs, options)
 	if slices.ContainsFunc(objects, derived.Is) {
 		findings = append(findings, derived.CheckTogether(graphs)...)
 	}
-	return findings
+	if c.settings.Enabled(wiring.UndeclaredRule) {
+		copies = wiring.Copies(graphs)
+	}
+	return findings, copies
 }
 
 // Graphs returns who reaches whom in each cluster, as the wiring rules see it.

@@ -18,14 +18,6 @@ func (e Environment) compare(other Environment) int {
 	return cmp.Or(cmp.Compare(e.group, other.group), cmp.Compare(e.member, other.member))
 }
 
-// Redefinition describes the Services that more than one unit defines.
-type Redefinition struct {
-	// First and Second are the earliest two definitions of one Service in different units.
-	First, Second *Node
-	// Services counts the Services that are defined in several units.
-	Services int
-}
-
 // splitEnvironments gives different environments to the units that are alternatives,
 // and sorts the nodes by environment. The renderings of one root always are. Outside a
 // declared cluster, so are units that give the same Service or share the document that
@@ -74,20 +66,6 @@ func (n *Node) base() Document {
 		return n.rendered.Base
 	}
 	return Document{cmp.Or(n.Root.File, sourceOf(n.Object).File), n.Root.Line}
-}
-
-// findRedefinition returns nil unless several units define one of the Services.
-func (g *Graph) findRedefinition(services []*Node) (redefinition *Redefinition) {
-	first, repeated := map[Identity]*Node{}, map[Identity]bool{}
-	for _, node := range services {
-		id, _ := node.Identity()
-		if first[id] = cmp.Or(first[id], node); first[id].Unit != node.Unit && !g.MayBeRenamedApart(first[id], node) {
-			repeated[id] = true
-			redefinition = cmp.Or(redefinition, &Redefinition{First: first[id], Second: node})
-			redefinition.Services = len(repeated)
-		}
-	}
-	return redefinition
 }
 
 // assignEnvironments takes sets of units that are alternatives, and names each

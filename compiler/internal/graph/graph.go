@@ -29,8 +29,7 @@ type Options struct {
 	References []ReferenceRow
 	// Rendered holds the objects that are in their final form.
 	Rendered map[*models.Object]Rendered
-	// Installers holds the files that hold a whole application. That its Services
-	// are defined elsewhere too is to be expected, and no [Redefinition].
+	// Installers holds the files that hold a whole application.
 	Installers map[*models.Source]bool
 }
 
@@ -59,8 +58,9 @@ type Graph struct {
 	Nodes []*Node
 	// Services holds those of Nodes that are Services and not patches.
 	Services []*Node
-	// Redefinition is set if the objects were split into environments on a guess.
-	Redefinition *Redefinition
+	// Redefinition is set if the objects were split into environments on a guess, and
+	// Copy if they were because whole applications are defined more than once.
+	Redefinition, Copy *Redefinition
 
 	overlays overlays
 	// renderedDirs holds the directories in which a rendered object is written.
@@ -104,10 +104,7 @@ func Build(objects []*models.Object, options Options) []*Graph {
 
 func (g *Graph) index(options Options) {
 	g.overlays, g.trees = readOverlays(options.Overlays), pathTreesWith(options.References)
-	g.Redefinition = g.findRedefinition(slices.DeleteFunc(splitEnvironments(g.Nodes, g.Cluster != ""), func(service *Node) bool {
-		// A kustomization needs no declared cluster once what it lacks is fetched.
-		return options.Installers[service.Source] || g.HasUnseenNeighbours(service)
-	}))
+	guessed := splitEnvironments(g.Nodes, g.Cluster != "")
 	g.renderedDirs = map[string]bool{}
 	for _, node := range g.Nodes {
 		if dir := node.writtenIn(); dir != "" {
@@ -121,4 +118,6 @@ func (g *Graph) index(options Options) {
 		}
 	}
 	g.services = indexServices(g.Services, options.StaleReferences)
+	// A kustomization needs no declared cluster once what it lacks is fetched.
+	g.findRedefinitions(slices.DeleteFunc(guessed, g.HasUnseenNeighbours), options.Installers)
 }

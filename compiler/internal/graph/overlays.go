@@ -25,8 +25,8 @@ type overlays struct {
 	patchedMonitors, relabelledServices map[string]bool
 	// patchLabels holds the labels that patches may give to each object.
 	patchLabels map[models.Ref]Labels
-	// renaming holds the directories whose kustomizations change names or namespaces.
-	renaming map[string]bool
+	// kustomized holds the directories of the kustomizations, and renaming those whose own change names or namespaces.
+	kustomized, renaming map[string]bool
 	// incomplete holds the directories whose kustomizations take in objects that are in no file of the input.
 	incomplete map[string]bool
 }
@@ -35,10 +35,13 @@ func readOverlays(objects []*models.Object) overlays {
 	o := overlays{
 		patched: map[models.Ref]bool{}, podLabels: map[Label]bool{}, patchLabels: map[models.Ref]Labels{},
 		objectLabels: map[Label]bool{}, patchedMonitors: map[string]bool{}, relabelledServices: map[string]bool{},
-		renaming: map[string]bool{}, incomplete: map[string]bool{}, touched: map[models.Ref]bool{},
+		kustomized: map[string]bool{}, renaming: map[string]bool{}, incomplete: map[string]bool{}, touched: map[models.Ref]bool{},
 	}
 	for _, object := range objects {
 		o.addPatch(object)
+		if object.Root.Get("resources").IsSet() {
+			o.kustomized[filepath.Dir(sourceOf(object).File)] = true
+		}
 		if cmp.Or(object.Root.Get("namespace"), object.Root.Get("namePrefix"), object.Root.Get("nameSuffix")).Str() != "" {
 			o.renaming[filepath.Dir(sourceOf(object).File)] = true
 		}
@@ -108,6 +111,10 @@ func (g *Graph) MayBeRenamedApart(a, b *Node) bool {
 func (g *Graph) HasUnseenNeighbours(node *Node) bool {
 	return nearestOf(g.overlays.incomplete, node) != ""
 }
+
+// AwaitsKustomize reports whether an object lies below a kustomization that was not
+// rendered. Any overlay of that may put it in another namespace.
+func (g *Graph) AwaitsKustomize(node *Node) bool { return nearestOf(g.overlays.kustomized, node) != "" }
 
 // nearestOf returns the nearest of the directories that holds an object which is not rendered, or "".
 func nearestOf(dirs map[string]bool, node *Node) string {

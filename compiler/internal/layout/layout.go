@@ -12,7 +12,6 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/config"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
-	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/files"
 	"github.com/svcc-dev/svcc/models/fspath"
 )
@@ -22,6 +21,8 @@ var (
 	testProgram = regexp.MustCompile(`^(.+[_.](test|spec)\.(go|py|rb|js|ts|rego)|(test_.+|conftest)\.py|.+Test\.java|.+\.bats|(.*assert|(kuttl|kyverno|chainsaw)-test)\.ya?ml)$`)
 	page        = regexp.MustCompile(`\.(md|mdx|rst|adoc)$`)
 	readme      = regexp.MustCompile(`(?i)^readme\.`)
+
+	environments = []string{"base", "dev", "development", "staging", "prod", "production"}
 )
 
 // Mark sets the Purpose of each of the loaded units. Only directories below the job's
@@ -57,7 +58,7 @@ func (m *marker) purposeOf(dir string) source.Purpose {
 	if isKnown || m.paths[dir] || !m.paths.Holds(dir) {
 		return purpose
 	}
-	if purpose = m.purposeOf(filepath.Dir(dir)); purpose.Kind != source.TestData {
+	if purpose = m.purposeOf(filepath.Dir(dir)); purpose.MustWork() {
 		if kind := m.kindOf(dir); kind > purpose.Kind {
 			purpose = source.Purpose{Kind: kind, Dir: dir}
 		}
@@ -72,9 +73,20 @@ func (m *marker) kindOf(dir string) source.PurposeKind {
 	switch filepath.Base(dir) {
 	case "testdata", "test-data", "test_data", "testfiles", "fixtures", "__fixtures__", "__snapshot__", "__snapshots__", "__tests__", "tests":
 		return source.TestData
-	case "test", "testing", "e2e", "integration", "conformance":
+	case "test", "testing", "integration", "conformance":
 		if m.holds(dir, testProgram.MatchString) {
 			return source.TestData
+		}
+	case "e2e", "fake", "mocks":
+		// Beside environments, these are one more.
+		if !slices.ContainsFunc(environments, func(name string) bool { return fspath.IsDir(filepath.Join(dir, "..", name)) }) {
+			return source.TestData
+		}
+	case "node_modules":
+		return source.Dependency
+	case "vendor":
+		if fspath.IsFile(filepath.Join(dir, "modules.txt")) || fspath.IsFile(filepath.Join(dir, "..", "jsonnetfile.json")) {
+			return source.Dependency
 		}
 	case "examples", "example", "samples", "tutorials":
 		return source.Example
@@ -91,18 +103,4 @@ func (m *marker) holds(dir string, matches func(name string) bool) bool {
 	return slices.ContainsFunc(files.Walk([]string{dir}, files.WalkOptions{Scope: m.settings.Scope}), func(found files.Dir) bool {
 		return slices.ContainsFunc(found.Files, func(file fs.DirEntry) bool { return matches(file.Name()) })
 	})
-}
-
-// Unjudged tells the user that findings were left out because of a purpose.
-func Unjudged(purpose source.Purpose) models.Unjudged {
-	entry := models.Unjudged{File: purpose.Dir, Help: "if this is all deployed, give it a cluster in svcc.yaml; if none of it is, exclude it"}
-	switch purpose.Kind {
-	case source.TestData:
-		entry.Reason = "it looks like test data, so its objects are not compared with each other"
-	case source.Example:
-		entry.Reason = "it looks like examples, so each is compared only with itself"
-	default:
-		entry.Reason = "files in it look like variants of one application, so they are not compared with each other"
-	}
-	return entry
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/lower"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
@@ -97,10 +96,8 @@ func (p *Pipeline) CheckObjects(ctx context.Context, u *source.Unit) error {
 // CheckGraph judges the objects of all the loaded units together.
 func (p *Pipeline) CheckGraph(ctx context.Context, units []*source.Unit) error {
 	shipped := Shipped(units)
-	findings, apart := p.Checker.Wiring(shipped)
-	for _, u := range apart {
-		u.Unjudged = append(u.Unjudged, layout.Unjudged(u.Purpose))
-	}
+	findings, unjudged := p.Checker.Wiring(shipped)
+	p.general.Unjudged = append(p.general.Unjudged, unjudged...)
 	denials, err := p.Checker.Denials(ctx, shipped)
 	source.AddFindings(units, append(findings, denials...))
 	return err

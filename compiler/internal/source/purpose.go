@@ -3,7 +3,7 @@ package source
 // Purpose is what a source is kept for. The zero value is that of one which is deployed.
 type Purpose struct {
 	Kind PurposeKind
-	// Dir is the directory that shows it: the one of examples, of test data or of variants.
+	// Dir is the directory that shows it: the one that is named for examples, say, or that holds the variants.
 	Dir string
 }
 
@@ -21,7 +21,12 @@ const (
 	Example
 	// TestData need not work at all.
 	TestData
+	// Dependency came with a program's source, and is someone else's to mend.
+	Dependency
 )
 
 // IsDeployed reports whether the source may be applied together with the others.
 func (p Purpose) IsDeployed() bool { return p.Kind < Example }
+
+// MustWork reports whether a broken link in the source is a fault.
+func (p Purpose) MustWork() bool { return p.Kind < TestData }

@@ -91,7 +91,8 @@ func (c *checker) isWhollyInView(from *graph.Node) bool {
 
 // areDeployedTogether reports whether two objects of different units are in their final form, and so can be compared.
 func (c *checker) areDeployedTogether(from, service *graph.Node) bool {
-	return c.isWhollyInView(from) && !c.graph.MayBeMoved(service) && !from.IsOfLoneChart() && !service.IsOfLoneChart() && from.Namespace != "" && service.Namespace != ""
+	return c.isWhollyInView(from) && !c.graph.MayBeMoved(service) && !from.IsOfLoneChart() && !service.IsOfLoneChart() &&
+		from.Namespace != "" && service.Namespace != "" && (from.Namespace == scaffoldNamespace) == (service.Namespace == scaffoldNamespace)
 }
 
 // namesakeElsewhere returns a Service with the reference's name in another namespace. One
@@ -105,8 +106,8 @@ func (c *checker) namesakeElsewhere(from *graph.Node, reference graph.Reference)
 	if i := slices.IndexFunc(namesakes, func(service *graph.Node) bool { return service.Unit == from.Unit }); i >= 0 {
 		return namesakes[i]
 	}
-	if len(namesakes) == 1 && c.isWhollyInView(from) && c.mayServe(namesakes[0], reference) &&
-		!c.graph.MayBeMoved(namesakes[0]) && !namesakes[0].IsOfLoneChart() && !from.IsOfLoneChart() {
+	if len(namesakes) == 1 && reference.Namespace != scaffoldNamespace && c.isWhollyInView(from) && c.mayServe(namesakes[0], reference) &&
+		!c.graph.AwaitsKustomize(from) && !c.graph.MayBeMoved(namesakes[0]) && !namesakes[0].IsOfLoneChart() && !from.IsOfLoneChart() {
 		return namesakes[0]
 	}
 	return nil

@@ -397,8 +397,7 @@ func TestWhatExcusesASelector(t *testing.T) {
 		"every workload is taken": {selecting("agent", "run: agent", "80") + selecting("web", "app: web", "http") + deployment("web", "app: web")},
 		"one is not":              {selecting("agent", "run: agent", "80") + deployment("web", "app: web"), "selector-unmatched"},
 		"two sets of examples": {alternative("a1", "a", declared) + alternative("a2", "a", declared) + alternative("b1", "b", "") + alternative("b2", "b", "") +
-			in("c/x.yaml") + workload("Deployment", "shop/c", "app: web", "image: c"),
-			"undeclared-clusters"},
+			in("c/x.yaml") + workload("Deployment", "shop/c", "app: web", "image: c")},
 	}.run(t)
 }
 

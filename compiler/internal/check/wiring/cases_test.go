@@ -291,3 +291,24 @@ func TestATerraformWorkloadCountsWhateverItsFileIsCalled(t *testing.T) {
 		expect(t, name, checkObjects(append(parse(t, service), objects...), Options{}), want...)
 	}
 }
+
+func TestCopiesOfAnApplicationAreListedAndNotWarnedOf(t *testing.T) {
+	app := func(dir, workload string) string {
+		return in(dir+"/services/web.yaml") + selecting("web", "app: web", "http") + in(dir+"/workloads/web.yaml") + deployment(workload, "app: web")
+	}
+	for name, c := range map[string]struct {
+		source           string
+		copies, warnings int
+	}{
+		"the same workload": {app("east", "web") + app("west", "web"), 1, 0},
+		"two teams' names":  {app("shop", "shop") + app("blog", "blog"), 0, 1},
+		"one workload for both": {in("a/x.yaml") + selecting("web", "app: web", "http") + in("b/x.yaml") + selecting("web", "app: web", "http") +
+			in("c/x.yaml") + deployment("web", "app: web"), 0, 1},
+		"a copy hides no other": {app("east", "web") + app("west", "web") + app("blog", "blog"), 1, 1},
+	} {
+		graphs := Graphs(parse(t, c.source), Options{})
+		if copies, findings := Copies(graphs), Check(graphs, Options{}); len(copies) != c.copies || len(findings) != c.warnings {
+			t.Errorf("%s: got %v and %q", name, copies, linesOf(findings))
+		}
+	}
+}

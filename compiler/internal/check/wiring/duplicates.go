@@ -13,7 +13,14 @@ import (
 	"github.com/svcc-dev/svcc/models/text"
 )
 
-const duplicateRule = "wiring/duplicate-service"
+const (
+	duplicateRule = "wiring/duplicate-service"
+	// UndeclaredRule is about the run as a whole, though it stands at a Service.
+	UndeclaredRule = "wiring/undeclared-clusters"
+
+	declareClusters = `declare the clusters in svcc.yaml, as in clusters: {prod: {paths: ["envs/prod/**"]}}; ` +
+		"if both go to one cluster, remove or rename one Service"
+)
 
 // checkUndeclaredClusters warns, once, that the graph has guessed at environments.
 func (c *checker) checkUndeclaredClusters() {
@@ -25,11 +32,25 @@ func (c *checker) checkUndeclaredClusters() {
 	if redefinition.Services > 1 {
 		message += "; the same goes for " + text.Count(redefinition.Services-1, "more Service")
 	}
-	finding := rules.Finding("wiring/undeclared-clusters", message,
-		`declare the clusters in svcc.yaml, as in clusters: {prod: {paths: ["envs/prod/**"]}}; `+
-			"if both go to one cluster, remove or rename one Service")
+	finding := rules.Finding(UndeclaredRule, message, declareClusters)
 	finding.Related = describe.Related(redefinition.First, models.PathOf("metadata", "name"), "also defined here")
 	c.report(finding, redefinition.Second, models.PathOf("metadata", "name"))
+}
+
+// Copies lists, once for each graph, that directories with the same application were not compared.
+func Copies(graphs []*graph.Graph) (unjudged []models.Unjudged) {
+	for _, g := range graphs {
+		if g.Copy == nil {
+			continue
+		}
+		second := g.Copy.Second
+		reason := fmt.Sprintf("the application of Service %s is also in %s, so the two are taken for environments and not compared", second.Name, g.Copy.First.Source.Name)
+		if g.Copy.Services > 1 {
+			reason += "; the same goes for " + text.Count(g.Copy.Services-1, "more Service")
+		}
+		unjudged = append(unjudged, models.Unjudged{File: second.Source.File, Line: int(second.Root.Line), Reason: reason, Help: declareClusters})
+	}
+	return unjudged
 }
 
 // checkDuplicateServices reports each definition of a Service after the first in one environment.

@@ -7,8 +7,12 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 )
 
-// helmRelease is the name that Helm gives a release when it is told none.
-const helmRelease = "release-name"
+const (
+	// helmRelease is the name that Helm gives a release when it is told none.
+	helmRelease = "release-name"
+	// scaffoldNamespace is what Kubebuilder writes for kustomize to replace. A rendering that still has it is a part that is switched off.
+	scaffoldNamespace = "system"
+)
 
 // likeness says how plainly a Service is the one that a reference to another name means.
 type likeness int
@@ -52,7 +56,7 @@ func (c *checker) plainlyMeantService(from *graph.Node, reference graph.Referenc
 // scaffoldedService returns the Service that a webhook means which still has the name and namespace of
 // Kubebuilder's scaffold, because kustomize gave the Service a prefix and a namespace and missed the reference.
 func (c *checker) scaffoldedService(from *graph.Node, reference graph.Reference) *graph.Node {
-	if reference.Role != graph.RoleWebhook || reference.Namespace != "system" {
+	if reference.Role != graph.RoleWebhook || reference.Namespace != scaffoldNamespace {
 		return nil
 	}
 	for _, service := range c.graph.ServicesDeployedWith(from, "").First(2 * maxItems) {

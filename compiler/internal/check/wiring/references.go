@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -14,6 +15,9 @@ import (
 
 // checkReferences judges each reference from an object, such as a route or a webhook, that a row of the table describes.
 func (c *checker) checkReferences(from *graph.Node) {
+	if isLeftoverCRDPatch(from) {
+		return
+	}
 	first := len(c.findings)
 	for _, site := range c.graph.Sites(from) {
 		isWellFormed := c.checkForm(site)
@@ -34,6 +38,11 @@ func (c *checker) checkReferences(from *graph.Node) {
 		}
 	}
 	c.dropRepeats(first)
+}
+
+// isLeftoverCRDPatch reports whether a CRD says nothing but how it is converted, as a patch does that no kustomization lists.
+func isLeftoverCRDPatch(node *graph.Node) bool {
+	return node.Kind() == "CustomResourceDefinition" && !node.IsRendered() && len(node.Spec().Entries()) == 1 && filepath.Base(node.Unit) == "patches"
 }
 
 // dropRepeats keeps one of each finding from the index on. References may share a field, and so its fault.

@@ -326,3 +326,23 @@ func BenchmarkReferences(b *testing.B) {
 		})
 	}
 }
+
+func TestWhatKustomizeHasYetToPlace(t *testing.T) {
+	metrics := in("default/x.yaml") + withMetadata("labels: {app: web}", withPorts("shop/metrics", "{name: https, port: 8443}"))
+	monitor := func(name string) string {
+		return in("prometheus/x.yaml") + serviceMonitor(name, "selector: {matchLabels: {app: web}}, endpoints: [{port: https}]")
+	}
+	patch := manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "a.example.com", "spec: {conversion: {webhook: {clientConfig: {service: {name: hook}}}}}")
+	cases{
+		"a monitor elsewhere":         {metrics + monitor("ops/m"), "looks only in namespace ops"},
+		"a part that is switched off": {metrics + monitor("system/m")},
+		"a CRD":                       {in("crd/x.yaml") + patch, "has no namespace"},
+		"a patch that is not listed":  {in("crd/patches/x.yaml") + patch},
+	}.run(t)
+
+	objects := parse(t, metrics+in("base/route/x.yaml")+ingressTo("ops/i", "{service: {name: metrics, port: {number: 8443}}}"))
+	expect(t, "as written", checkObjects(objects, Options{}), "is in namespace shop")
+	kustomization := parse(t, manifest("example.com/v1", "Overlay", "k", "resources: [route/x.yaml]"))
+	kustomization[0].Source.File = "/repo/base/kustomization.yaml"
+	expect(t, "below a kustomization", checkObjects(objects, Options{Overlays: kustomization}))
+}

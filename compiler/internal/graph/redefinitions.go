@@ -1,0 +1,54 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/svcc-dev/svcc/models"
+)
+
+// Redefinition describes the Services that more than one unit defines.
+type Redefinition struct {
+	// First and Second are the earliest two definitions of one Service in different units.
+	First, Second *Node
+	// Services counts the Services that are defined in several units.
+	Services int
+}
+
+// findRedefinitions sets [Graph.Redefinition] and [Graph.Copy], if several units define one of the Services.
+func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Source]bool) {
+	first, copied, redefined := map[Identity]*Node{}, map[Identity]bool{}, map[Identity]bool{}
+	for _, node := range services {
+		id, _ := node.Identity()
+		first[id] = cmp.Or(first[id], node)
+		earlier := first[id]
+		if earlier.Unit == node.Unit || g.MayBeRenamedApart(earlier, node) {
+			continue
+		}
+		found, repeated := &g.Redefinition, redefined
+		if installers[earlier.Source] || installers[node.Source] || g.haveLikeWorkloads(earlier, node) {
+			found, repeated = &g.Copy, copied
+		}
+		repeated[id] = true
+		*found = cmp.Or(*found, &Redefinition{First: earlier, Second: node})
+		(*found).Services = len(repeated)
+	}
+}
+
+// haveLikeWorkloads reports whether two Services each come with a workload, and those have one name too.
+// Two teams that happen on one name for their Services seldom do so for their workloads as well.
+func (g *Graph) haveLikeWorkloads(a, b *Node) bool {
+	own := func(service *Node) []*Pod {
+		selector, _ := g.Workloads().SelectorOf(service)
+		if len(selector) == 0 {
+			return nil
+		}
+		return slices.DeleteFunc(g.Workloads().Matching(service, selector).First(maxCandidates), func(pod *Pod) bool {
+			return pod.Environment != service.Environment
+		})
+	}
+	others := own(b)
+	return slices.ContainsFunc(own(a), func(pod *Pod) bool {
+		return slices.ContainsFunc(others, func(other *Pod) bool { return other.Node != pod.Node && other.Name == pod.Name })
+	})
+}
