@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/svcc-dev/svcc/models"
 )
 
 // Environment keeps apart objects that are in no declared cluster, yet are never
@@ -20,8 +22,8 @@ func (e Environment) compare(other Environment) int {
 
 // splitEnvironments gives different environments to the units that are alternatives,
 // and sorts the nodes by environment. The renderings of one root always are. Outside a
-// declared cluster, so are units that give the same Service or share the document that
-// defines one. It returns the Services for which that is a guess: those that are not rendered.
+// declared cluster, so are units that give the same Service or share the document that defines
+// one, and renderings that give the same workload. It returns the Services for which that is a guess: those that are not rendered.
 func splitEnvironments(nodes []*Node, isDeclared bool) (unrendered []*Node) {
 	var alternatives disjointSets
 	isSplit := false
@@ -33,9 +35,13 @@ func splitEnvironments(nodes []*Node, isDeclared bool) (unrendered []*Node) {
 		return cmp.Or(earlier, node)
 	}
 	byRoot, byBase, byIdentity := map[string]*Node{}, map[Document]*Node{}, map[Identity]*Node{}
+	byWorkload := map[models.Ref]*Node{}
 	for _, node := range nodes {
 		if node.rendered != nil && node.rendered.Root != "" {
 			byRoot[node.rendered.Root] = separate(byRoot[node.rendered.Root], node)
+		}
+		if !isDeclared && node.rendered != nil && node.Group() == "apps" && node.Name != "" && node.Namespace != "" && !node.IsOfLoneChart() {
+			byWorkload[node.Ref()] = separate(byWorkload[node.Ref()], node)
 		}
 		if isDeclared || node.Partial || !node.IsService() {
 			continue

@@ -40,7 +40,9 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 func (g *Graph) haveLikeWorkloads(a, b *Node) bool {
 	own := func(service *Node) []*Pod {
 		selector, _ := g.Workloads().SelectorOf(service)
-		if len(selector) == 0 {
+		if len(selector) == 0 && service.Spec("selector").IsSet() {
+			return g.Workloads().InUnitOf(service).First(maxCandidates)
+		} else if len(selector) == 0 {
 			return nil
 		}
 		return slices.DeleteFunc(g.Workloads().Matching(service, selector).First(maxCandidates), func(pod *Pod) bool {

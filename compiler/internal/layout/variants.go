@@ -2,35 +2,29 @@ package layout
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/kube"
 )
 
-// leftover matches the name of a copy that was not meant to stay.
-var leftover = regexp.MustCompile(`(?i)[^a-z](old|copy|bak|backup|orig)[^a-z]`)
+// leftovers are the words in the name of a copy that was not meant to stay.
+var leftovers = []string{"old", "copy", "bak", "backup", "orig"}
 
-// markVariants marks the files of which a directory offers a choice: installers of one application, such as
-// install.yaml and install-ha.yaml, or one Service in several types, such as nodeport.yaml and loadbalancer.yaml.
+// markVariants marks the installers, and the files of which a directory offers a choice.
 func markVariants(units []*source.Unit) {
 	type service struct{ dir, namespace, name string }
 	definedBy := map[service]*source.Unit{}
 	counts := map[*source.Unit]int{}
 	for _, u := range units {
 		info := u.Info()
-		if u.Purpose.Kind != source.Deployed || u.Evaluated || info.Rendering != "" || info.Cluster != "" || leftover.MatchString(filepath.Base(info.File)) {
+		if u.Purpose.Kind != source.Deployed || u.Evaluated || info.Rendering != "" || info.Cluster != "" {
 			continue
 		}
-		if isInstaller(u.Objects) {
-			u.Purpose.Kind = source.Installer
-		} else if !isNamedForType(u) {
-			continue
-		}
-		shared := map[*source.Unit]int{}
+		var shared map[*source.Unit]int
 		for _, object := range u.Objects {
 			if !object.IsService() {
 				continue
@@ -40,12 +34,18 @@ func markVariants(units []*source.Unit) {
 			if first := definedBy[key]; first == nil {
 				definedBy[key] = u
 			} else if first != u {
+				if shared == nil {
+					shared = map[*source.Unit]int{}
+				}
 				shared[first]++
 			}
 		}
+		if (counts[u] > 1 || counts[u] == 1 && slices.ContainsFunc(u.Objects, isSetUp)) && slices.ContainsFunc(u.Objects, isWorkload) {
+			u.Purpose.Kind = source.Installer
+		}
 		for other, count := range shared {
 			// Two applications may each bring a Service of the same name, such as redis.
-			if 2*count > min(counts[u], counts[other]) {
+			if 2*count > min(counts[u], counts[other]) && areVariants(u, other) {
 				u.Purpose = source.Purpose{Kind: source.Variant, Dir: info.Unit}
 				other.Purpose = u.Purpose
 			}
@@ -53,19 +53,35 @@ func markVariants(units []*source.Unit) {
 	}
 }
 
-// isInstaller reports whether a file has a workload, and either several Services or one with roles or CRDs.
-func isInstaller(objects []*models.Object) bool {
-	services, hasSetUp := 0, false
-	for _, object := range objects {
-		switch kind := object.Kind(); {
-		case object.IsService():
-			services++
-		case kind == "Role" || kind == "ClusterRole" || kind == "CustomResourceDefinition":
-			hasSetUp = true
-		}
+// areVariants reports whether two files that define the same Services were written as alternatives: as installers,
+// as one Service in several types, or as one workload under kindred file names, such as web.yaml and web-gcs.yaml.
+func areVariants(a, b *source.Unit) bool {
+	wordsA, wordsB := wordsOfName(a), wordsOfName(b)
+	switch {
+	case slices.ContainsFunc(slices.Concat(wordsA, wordsB), func(word string) bool { return slices.Contains(leftovers, word) }):
+		return false
+	case a.Purpose.Kind != source.Deployed && b.Purpose.Kind != source.Deployed, isNamedForType(a) && isNamedForType(b):
+		return true
 	}
-	return (services > 1 || services == 1 && hasSetUp) &&
-		slices.ContainsFunc(objects, func(object *models.Object) bool { return len(kube.PodTemplates(object)) > 0 })
+	workload := slices.IndexFunc(a.Objects, isWorkload)
+	return workload >= 0 && slices.ContainsFunc(b.Objects, func(object *models.Object) bool {
+		return object.Name() == a.Objects[workload].Name() && isWorkload(object)
+	}) && slices.ContainsFunc(wordsA, func(word string) bool { return slices.Contains(wordsB, word) })
+}
+
+// wordsOfName returns the words of a file's name, in lower case and without its extension.
+func wordsOfName(u *source.Unit) []string {
+	_, file := u.Home()
+	return strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(file, filepath.Ext(file))), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func isWorkload(object *models.Object) bool {
+	return !object.IsService() && len(kube.PodTemplates(object)) > 0
+}
+
+func isSetUp(object *models.Object) bool {
+	kind := object.Kind()
+	return kind == "Role" || kind == "ClusterRole" || kind == "CustomResourceDefinition"
 }
 
 // isNamedForType reports whether a file holds only a Service, and has the Service's type in its name.
@@ -73,7 +89,6 @@ func isNamedForType(u *source.Unit) bool {
 	if len(u.Objects) != 1 || !u.Objects[0].IsService() {
 		return false
 	}
-	_, file := u.Home()
 	serviceType := u.Objects[0].Root.Get("spec", "type").Str()
-	return serviceType != "" && strings.Contains(strings.ToLower(strings.ReplaceAll(file, "-", "")), strings.ToLower(serviceType))
+	return serviceType != "" && strings.Contains(strings.Join(wordsOfName(u), ""), strings.ToLower(serviceType))
 }

@@ -91,6 +91,12 @@ func (c *checker) holdsForAddress(absent *absence, from *graph.Node, a graph.Add
 		return absent.evidence == nearMiss
 	case absent.evidence == closedCluster:
 		return a.Name.IsQualified || a.Scheme != "" && a.Port != 0 && len(c.graph.HoldersOf(from, a)) > 0
+	case absent.evidence == plainlyMeant && c.isHoldersOwn(absent.meant, from, a) && !c.selectsWorkloadNamed(absent.meant, a.Name.Service) && !from.IsOfLoneChart():
+		// A proxy's Service is named like those that it sends to.
+		return false
+	case absent.evidence == plainlyMeant && isExtraService(absent.meant.Name, a.Name.Service) && len(c.backendsOf(absent.meant)) == 0:
+		// What brings the pods brings their usual Service too.
+		return false
 	case absent.evidence == plainlyMeant && len(tellingWords(a.Name.Service)) > len(tellingWords(absent.meant.Name)):
 		// A longer name is as likely a sibling from elsewhere: shop-api beside shop, or auth-redis beside a redis that has its own clients.
 		return c.selectsWorkloadNamed(absent.meant, a.Name.Service) ||
@@ -100,6 +106,17 @@ func (c *checker) holdsForAddress(absent *absence, from *graph.Node, a graph.Add
 		return (a.Scheme != "" || a.Port != 0) && len(c.graph.HoldersOf(from, a)) > 0
 	}
 	return true
+}
+
+// isHoldersOwn reports whether the Service selects a pod that is given the address.
+func (c *checker) isHoldersOwn(service, from *graph.Node, a graph.Address) bool {
+	return slices.ContainsFunc(c.graph.HoldersOf(from, a), func(pod *graph.Pod) bool { return slices.Contains(c.servicesSelecting(pod.Node), service) })
+}
+
+// isExtraService reports whether a name is that of a second Service, which exposes the pods of the usual one in another way.
+func isExtraService(name, usual string) bool {
+	suffix, found := strings.CutPrefix(name, usual+"-")
+	return found && hasWord(suffix, "nodeport", "np", "lb", "loadbalancer", "external", "public", "metrics")
 }
 
 // misformedHost says what is wrong with a host whose labels are not those of any record,
@@ -231,9 +248,7 @@ func (c *checker) checkAddressPort(from *graph.Node, a graph.Address) {
 		return
 	}
 	// A bare or HTTPS URL of the program's own Service is how it calls itself in the links that it writes, behind whatever ends TLS.
-	if !a.Reference.HasPort() && (!a.HasPath || a.Scheme == "https") && slices.ContainsFunc(c.graph.HoldersOf(from, a), func(pod *graph.Pod) bool {
-		return slices.Contains(c.servicesSelecting(pod.Node), service)
-	}) {
+	if !a.Reference.HasPort() && (!a.HasPath || a.Scheme == "https") && c.isHoldersOwn(service, from, a) {
 		return
 	}
 	// So may be one that no pod in view reads.

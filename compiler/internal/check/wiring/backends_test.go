@@ -415,6 +415,7 @@ func TestPodsThatAProgramLabels(t *testing.T) {
 		"an ordinary key":   {hook("app.kubernetes.io/name: hook", "app: manager") + role("patch"), unmatched},
 		"another value":     {hook("disks.io/ready: hook", "disks.io/ready: other") + role("patch"), unmatched},
 		"a misspelt key":    {hook("disks.io/raedy: hook", "disks.io/ready: hook") + role("patch"), unmatched},
+		"an elected leader": {hook("app: manager, is-leader: 'true'", "app: manager") + role("update")},
 		"a key of no owner": {hook("ready: hook", "app: manager") + role("patch"), unmatched},
 	}.run(t)
 }
@@ -431,4 +432,31 @@ func TestTwoDefinitionsOfAWorkloadDoNotShareAService(t *testing.T) {
 		"one name":  {web + in("next.yaml") + workload("Deployment", "web", "app: web", other)},
 		"two names": {web + in("next.yaml") + workload("DaemonSet", "web", "app: web", other), "selector-too-broad"},
 	}.run(t)
+}
+
+func TestAChartsServiceForThePodsOfAnother(t *testing.T) {
+	own := selecting("release-name-query", "app: query", "http") + deployment("release-name-query", "app: query")
+	expect(t, "a sidecar elsewhere", checkAsChart(t, own+selecting("sidecar", "app: prometheus", "10901")))
+	expect(t, "a workload with no Service", checkAsChart(t, own+deployment("store", "app: store")+selecting("sidecar", "app: prometheus", "10901")), "selector-unmatched")
+	expect(t, "a word of its own", checkAsChart(t, own+selecting("metrics", "app: query-metrics", "9090")), "selector-unmatched")
+	expect(t, "its own release", checkAsChart(t, own+selecting("metrics", "app: release-name", "9090")), "selector-unmatched")
+}
+
+func TestANamespaceThatIsYetToBeChosen(t *testing.T) {
+	apart := func(serviceNamespace, podNamespace string) string {
+		return in("a/x.yaml") + selecting(serviceNamespace+"/web", "app: web", "http") + in("b/x.yaml") + deployment(podNamespace+"/web", "app: web")
+	}
+	cases{
+		"two that are stated": {apart("shop", "blog"), "but in namespace blog"},
+		"a placeholder":       {apart("shop", "${NAMESPACE}")},
+		"Kubebuilder's":       {apart("system", "blog")},
+	}.run(t)
+}
+
+func TestAJobForUninstallingTakesNoTraffic(t *testing.T) {
+	job := func(hook string) string {
+		return selecting("web", "app: web", "8080") + deployment("web", "app: web") +
+			withMetadata("annotations: {helm.sh/hook: "+hook+"}", manifest("batch/v1", "Job", "j", "spec: {template: "+template("app: web", "image: a")+"}"))
+	}
+	cases{"upgrading": {job("pre-upgrade"), "selector-too-broad"}, "uninstalling": {job("post-delete")}}.run(t)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/checktest"
+	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/models"
 )
@@ -93,6 +94,8 @@ func TestConflicts(t *testing.T) {
 		"variants in one directory":      {in("cpu.yaml") + app("app: a") + in("gpu.yaml") + app("app: a"), "warning wiring/duplicate-service"},
 		"a copy that kept the name":      {in("a.yaml") + app("app: a") + in("b.yaml") + app("app: b"), twice},
 		"variants in a declared cluster": {in("cpu.yaml prod") + app("app: a") + in("gpu.yaml prod") + app("app: a"), twice},
+		"a stand-in in another server":   {service("ops/api", "") + service("ops/api", "type: ExternalName, externalName: api.ops.svc.cluster.local")},
+		"an alias of another":            {service("ops/api", "") + service("ops/api", "type: ExternalName, externalName: api.shop.svc"), twice},
 		"no cross-talk":                  {in("dev/x.yaml") + selecting("web", "app: a", "http") + deployment("a", "app: a") + in("prod/x.yaml") + selecting("web", "app: b", "grpc"), undeclared},
 	}.run(t)
 }
@@ -300,8 +303,9 @@ func TestCopiesOfAnApplicationAreListedAndNotWarnedOf(t *testing.T) {
 		source           string
 		copies, warnings int
 	}{
-		"the same workload": {app("east", "web") + app("west", "web"), 1, 0},
-		"two teams' names":  {app("shop", "shop") + app("blog", "blog"), 0, 1},
+		"the same workload":   {app("east", "web") + app("west", "web"), 1, 0},
+		"an unknown selector": {strings.ReplaceAll(in("east/x.yaml")+"X"+in("west/x.yaml")+"X", "X", selecting("web", `app: "?"`, "http")+deployment("web", "app: web")), 1, 0},
+		"two teams' names":    {app("shop", "shop") + app("blog", "blog"), 0, 1},
 		"one workload for both": {in("a/x.yaml") + selecting("web", "app: web", "http") + in("b/x.yaml") + selecting("web", "app: web", "http") +
 			in("c/x.yaml") + deployment("web", "app: web"), 0, 1},
 		"a copy hides no other": {app("east", "web") + app("west", "web") + app("blog", "blog"), 1, 1},
@@ -311,4 +315,19 @@ func TestCopiesOfAnApplicationAreListedAndNotWarnedOf(t *testing.T) {
 			t.Errorf("%s: got %v and %q", name, copies, linesOf(findings))
 		}
 	}
+}
+
+func TestRenderingsOfOneWorkloadAreAlternatives(t *testing.T) {
+	check := func(secondWorkload string) []models.Finding {
+		const exposed = "type: NodePort, ports: [{port: 80, nodePort: 30080}]"
+		objects := parse(t, in("plain/x.yaml")+service("ops/api", exposed)+deployment("ops/api", "app: api")+
+			in("secure/x.yaml")+service("ops/api-tls", exposed)+deployment(secondWorkload, "app: api"))
+		rendered := map[*models.Object]graph.Rendered{}
+		for _, object := range objects {
+			rendered[object] = graph.Rendered{Unit: object.Source.Unit}
+		}
+		return checkObjects(objects, Options{Rendered: rendered})
+	}
+	expect(t, "one workload", check("ops/api"))
+	expect(t, "two", check("ops/proxy"), "node-port-conflict")
 }

@@ -3,6 +3,7 @@ package wiring
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring/describe"
@@ -86,7 +87,7 @@ func (c *checker) checkDuplicateServices() {
 				continue
 			}
 		}
-		if c.graph.MayBeRenamedApart(first, service) || areDumpsOfOne(first, service) {
+		if c.graph.MayBeRenamedApart(first, service) || areDumpsOfOne(first, service) || standsForNamesake(first) != standsForNamesake(service) {
 			continue
 		}
 		finding := rules.Finding(duplicateRule,
@@ -122,6 +123,12 @@ func areDumpsOfOne(a, b *graph.Node) bool {
 	metadata := func(node *graph.Node, key string) string { return node.Root.Get("metadata", key).Str() }
 	return a.Source != b.Source && metadata(a, "uid") != "" && metadata(a, "uid") == metadata(b, "uid") &&
 		metadata(a, "resourceVersion") != "" && metadata(b, "resourceVersion") != ""
+}
+
+// standsForNamesake reports whether a Service is an ExternalName for its own address. That only
+// works in another API server than its namesake's, such as one that runs inside the cluster.
+func standsForNamesake(service *graph.Node) bool {
+	return strings.HasPrefix(service.Spec("externalName").Str()+".", service.Name+"."+service.NamespaceOrDefault()+".svc.")
 }
 
 func haveSameSelector(a, b *graph.Node) bool {

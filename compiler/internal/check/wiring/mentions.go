@@ -9,6 +9,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // mayListenOn reports whether there is any sign that the pods listen on a port: the
@@ -36,12 +37,12 @@ func (c *checker) mayLabelItself(m *mismatch) bool {
 }
 
 // mayBeLabelledByProgram reports whether a program that is deployed with the Service may give pods the labels
-// that they lack: it is allowed to, and the keys are in a domain of its own and on no pod template.
+// that they lack: it is allowed to, and the keys are on no pod template, and mark a leader or are in a domain of its own.
 func (c *checker) mayBeLabelledByProgram(service *graph.Node, m *mismatch) bool {
 	return c.configurationOf(service.Unit).editsPods && !slices.ContainsFunc(m.unmatched, func(label graph.Label) bool {
 		domain, _, hasDomain := strings.Cut(label.Key, "/")
-		return !hasDomain || strings.HasSuffix(domain, "kubernetes.io") || similarKey(m.pod.Labels, label) != "" ||
-			len(c.graph.Workloads().WithLabelKey(label.Key)) > 0
+		isOwn := hasDomain && !strings.HasSuffix(domain, "kubernetes.io") || text.ContainsAny(label.Key+"="+label.Value, "leader", "primary", "active")
+		return !isOwn || similarKey(m.pod.Labels, label) != "" || len(c.graph.Workloads().WithLabelKey(label.Key)) > 0
 	})
 }
 

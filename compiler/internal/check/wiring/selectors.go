@@ -9,6 +9,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/rules"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 // checkSelectors compares each Service's selector and target ports with the
@@ -62,6 +63,9 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 	hintsAtOperator := workloads.HintsAtOperator(service, selector)
 	if elsewhere := workloads.MatchingInAnyNamespace(service, selector).First(1); len(elsewhere) > 0 && !hintsAtOperator {
 		pod := elsewhere[0]
+		if text.HasPlaceholder(pod.Namespace) || text.HasPlaceholder(service.Namespace) || pod.Unit != service.Unit && (isUnplaced(service) || isUnplaced(pod.Node)) {
+			return
+		}
 		finding.Message += fmt.Sprintf(" in namespace %s; %s has these labels, but in namespace %s", service.Namespace, pod.Ref(), pod.Namespace)
 		finding.Help = "put the Service and the workload in one namespace; a selector does not reach into others"
 		finding.Related = describe.Related(pod.Node, models.PathOf("metadata", "namespace"), "%s is in this namespace", pod.Ref())
@@ -79,7 +83,7 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 	if nearest.resemblance == 0 && (!complete || c.mayHaveUnseenPods(service) || c.isOfAnotherApplication(service, nearest.pod)) {
 		return
 	}
-	if nearest.resemblance == 0 && nearest.missingKeys == len(selector) && c.areAllWorkloadsTaken(service) {
+	if nearest.resemblance == 0 && nearest.missingKeys == len(selector) && c.areAllWorkloadsTaken(service) || c.isForAnotherChart(service, selector) {
 		return
 	}
 	if nearest.resemblance > 0 || nearest.missingKeys < len(selector) {
@@ -89,6 +93,23 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 		path = path.Key(key)
 	}
 	c.report(finding, service, path)
+}
+
+// isUnplaced reports whether an object's namespace is a stand-in for the one that its user will give it.
+func isUnplaced(node *graph.Node) bool {
+	return node.Namespace == scaffoldNamespace || node.IsOfLoneChart() && node.Namespace == "default"
+}
+
+// isForAnotherChart reports whether a chart's Service selects by labels that have nothing to do with
+// the chart, while each of the chart's workloads has a Service already, as with one for a sidecar elsewhere.
+func (c *checker) isForAnotherChart(service *graph.Node, selector graph.Labels) bool {
+	pods := c.graph.Workloads().InUnitOf(service).First(maxItems)
+	return service.IsOfLoneChart() && !slices.ContainsFunc(selector, func(label graph.Label) bool { return strings.Contains(label.Value, helmRelease) }) &&
+		!slices.ContainsFunc(pods, func(pod *graph.Pod) bool {
+			m := newMismatch(service, selector, pod)
+			return m.resemblance > 0 || len(m.unmatched) < len(selector) || !runsToCompletion(pod) && len(c.servicesSelecting(pod.Node)) == 0 ||
+				slices.ContainsFunc(selector, func(label graph.Label) bool { return sharedWords(label.Value, pod.Name) > 0 })
+		})
 }
 
 // isLeftoverPatch reports whether a workload is a patch that no kustomization lists any longer: with neither

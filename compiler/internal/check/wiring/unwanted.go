@@ -81,8 +81,9 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 func runsBeside(pod *graph.Pod, service *graph.Node) bool {
 	replicas, hasReplicas := pod.Spec("replicas").Int64()
 	// Helm's own starter chart gives its test pod the labels that its Service selects.
-	isHelmTest := strings.HasPrefix(pod.Root.Get("metadata", "annotations", "helm.sh/hook").Str(), "test")
-	return !pod.HasController() && !isHelmTest && !pod.MayNotExist() && (!hasReplicas || replicas != 0) &&
+	hook := pod.Root.Get("metadata", "annotations", "helm.sh/hook").Str()
+	isHelmTest, isForUninstall := strings.HasPrefix(hook, "test"), hook == "pre-delete" || hook == "post-delete"
+	return !pod.HasController() && !isHelmTest && !isForUninstall && !pod.MayNotExist() && (!hasReplicas || replicas != 0) &&
 		(pod.NamespaceOrDefault() == service.NamespaceOrDefault() || pod.Unit == service.Unit)
 }
 
