@@ -51,10 +51,10 @@ func Count(n int, noun string) string {
 }
 
 // HasPlaceholder reports whether s holds a placeholder for envsubst, Flux or a
-// template engine, and so is not the final value.
+// template engine, or is encrypted by SOPS, and so is not the final value.
 func HasPlaceholder(s string) bool {
 	return strings.Contains(s, "${") || strings.Contains(s, "$(") || strings.Contains(s, "{{") && strings.Contains(s, "}}") ||
-		len(s) > 1 && s[0] == '$' && s[1] >= 'A' && s[1] <= 'Z'
+		len(s) > 1 && s[0] == '$' && s[1] >= 'A' && s[1] <= 'Z' || strings.HasPrefix(s, "ENC[AES256_GCM,")
 }
 
 // ContainsAny reports whether s holds one of the parts.

@@ -63,10 +63,12 @@ func areVariants(a, b *source.Unit) bool {
 	case a.Purpose.Kind != source.Deployed && b.Purpose.Kind != source.Deployed, isNamedForType(a) && isNamedForType(b):
 		return true
 	}
-	workload := slices.IndexFunc(a.Objects, isWorkload)
-	return workload >= 0 && slices.ContainsFunc(b.Objects, func(object *models.Object) bool {
-		return object.Name() == a.Objects[workload].Name() && isWorkload(object)
-	}) && slices.ContainsFunc(wordsA, func(word string) bool { return slices.Contains(wordsB, word) })
+	workloads := map[string]bool{}
+	for _, object := range a.Objects {
+		workloads[object.Name()] = workloads[object.Name()] || isWorkload(object)
+	}
+	return slices.ContainsFunc(b.Objects, func(object *models.Object) bool { return workloads[object.Name()] && isWorkload(object) }) &&
+		slices.ContainsFunc(wordsA, func(word string) bool { return slices.Contains(wordsB, word) })
 }
 
 // wordsOfName returns the words of a file's name, in lower case and without its extension.

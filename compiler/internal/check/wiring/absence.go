@@ -92,7 +92,7 @@ func (c *checker) isWhollyInView(from *graph.Node) bool {
 // areDeployedTogether reports whether two objects of different units are in their final form, and so can be compared.
 func (c *checker) areDeployedTogether(from, service *graph.Node) bool {
 	return c.isWhollyInView(from) && !c.graph.MayBeMoved(service) && !from.IsOfLoneChart() && !service.IsOfLoneChart() &&
-		from.Namespace != "" && service.Namespace != "" && (from.Namespace == scaffoldNamespace) == (service.Namespace == scaffoldNamespace)
+		from.Namespace != "" && service.Namespace != "" && !areUnrelated(from, service)
 }
 
 // namesakeElsewhere returns a Service with the reference's name in another namespace. One

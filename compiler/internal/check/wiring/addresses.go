@@ -100,12 +100,26 @@ func (c *checker) holdsForAddress(absent *absence, from *graph.Node, a graph.Add
 	case absent.evidence == plainlyMeant && len(tellingWords(a.Name.Service)) > len(tellingWords(absent.meant.Name)):
 		// A longer name is as likely a sibling from elsewhere: shop-api beside shop, or auth-redis beside a redis that has its own clients.
 		return c.selectsWorkloadNamed(absent.meant, a.Name.Service) ||
-			!c.graph.HasClients(absent.meant) && (from.IsOfLoneChart() || strings.HasSuffix(a.Name.Service, "-"+absent.meant.Name))
+			!c.graph.HasClients(absent.meant) && (from.IsOfLoneChart() || isPrefixedByAnother(from, a.Name.Service, absent.meant.Name))
+	case absent.evidence == nearMiss && c.isNameInUse(a.Name.Service):
+		return false
 	case absent.evidence == otherNamespace && a.Name.Namespace == "":
 		// A ConfigMap that no pod mounts may be read from that namespace, through the API.
 		return (a.Scheme != "" || a.Port != 0) && len(c.graph.HoldersOf(from, a)) > 0
 	}
 	return true
+}
+
+// isPrefixedByAnother reports whether a host is a Service's name with a prefix that is not the client's own name.
+// With that, as in shop-redis for the client shop, it is a Service that comes with the client.
+func isPrefixedByAnother(from *graph.Node, host, service string) bool {
+	prefix, found := strings.CutSuffix(host, "-"+service)
+	return found && (from.IsRendered() || !strings.HasPrefix(from.Name+"-", prefix+"-"))
+}
+
+// isNameInUse reports whether any Service of the cluster has the name, in whatever namespace or environment, so that it is no misspelling.
+func (c *checker) isNameInUse(name string) bool {
+	return c.graph.ServicesNamed(&graph.Node{}, name).Any()
 }
 
 // isHoldersOwn reports whether the Service selects a pod that is given the address.

@@ -460,3 +460,35 @@ func TestAJobForUninstallingTakesNoTraffic(t *testing.T) {
 	}
 	cases{"upgrading": {job("pre-upgrade"), "selector-too-broad"}, "uninstalling": {job("post-delete")}}.run(t)
 }
+
+func TestTheLabelsOfAChartByItselfMeetNoOtherUnit(t *testing.T) {
+	check := func(source string, isChart bool) []models.Finding {
+		objects, rendered := parse(t, source), map[*models.Object]graph.Rendered{}
+		for _, object := range objects {
+			if unit := object.Source.Unit; isChart && unit == "/repo/chart" {
+				rendered[object] = graph.Rendered{Unit: unit, Root: unit + "/Chart.yaml"}
+			}
+		}
+		return checkObjects(objects, Options{Rendered: rendered})
+	}
+	web, pods := selecting("default/web", "app: web", "8080"), deployment("default/web", "app: web")
+	other := workload("Deployment", "default/other", "app: web", "image: other, ports: [{containerPort: 9000}]")
+	for name, c := range map[string][3]string{
+		"its Service":   {web + pods, other, "selector-too-broad"},
+		"its pods":      {other, web + pods, "selector-too-broad"},
+		"its only pods": {other, selecting("default/web", "app: web", "http"), "target-port-undeclared"},
+	} {
+		source := in("chart/x.yaml") + c[0] + in("plain/x.yaml") + c[1]
+		expect(t, name+", deployed", check(source, false), c[2])
+		expect(t, name+", a chart", check(source, true))
+		expect(t, name+", in a declared cluster", check(strings.ReplaceAll(source, "x.yaml", "x.yaml prod"), true), c[2])
+	}
+	expect(t, "a Service that states its namespace", checkAsChart(t, selecting("shop/web", "app: web", "8080")+pods))
+}
+
+func TestValuesThatAreFilledInLater(t *testing.T) {
+	cases{
+		"a target":         {selecting("web", "app: web", "$HTTP_PORT") + deployment("web", "app: web")},
+		"encrypted labels": {selecting("web", "app: web", "8080") + deployment("web", `app: "ENC[AES256_GCM,data:Y4v8,type:str]"`)},
+	}.run(t)
+}

@@ -36,12 +36,14 @@ func (c *checker) checkSelectors() {
 			selections[key] = selected
 		}
 		inOtherUnit := func(pod *graph.Pod) bool { return pod.Unit != service.Unit }
+		isRelated := func(pod *graph.Pod) bool { return !areUnrelated(service, pod.Node) }
 		switch {
 		case len(selected.pods) == 0:
 			c.checkUnmatchedSelector(service, selector, complete)
 		case slices.ContainsFunc(selected.pods[:min(len(selected.pods), maxItems)], inOtherUnit) && workloads.AnyUnreadMayMatch(service, selector):
 			// The pods that are meant may be the ones whose labels and ports are not known.
 		case c.graph.AreStrangers(service, selected.pods[0]):
+		case len(selected.pods) <= maxItems && !slices.ContainsFunc(selected.pods, isRelated):
 		case complete || !workloads.AnyOperator(service):
 			c.checkTargetPorts(service, selected, complete)
 		}
@@ -63,7 +65,8 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 	hintsAtOperator := workloads.HintsAtOperator(service, selector)
 	if elsewhere := workloads.MatchingInAnyNamespace(service, selector).First(1); len(elsewhere) > 0 && !hintsAtOperator {
 		pod := elsewhere[0]
-		if text.HasPlaceholder(pod.Namespace) || text.HasPlaceholder(service.Namespace) || pod.Unit != service.Unit && (isUnplaced(service) || isUnplaced(pod.Node)) {
+		if text.HasPlaceholder(pod.Namespace) || text.HasPlaceholder(service.Namespace) ||
+			service.MayMeetInRelease(service.Namespace, pod.Node) || areUnrelated(service, pod.Node) {
 			return
 		}
 		finding.Message += fmt.Sprintf(" in namespace %s; %s has these labels, but in namespace %s", service.Namespace, pod.Ref(), pod.Namespace)
@@ -93,11 +96,6 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 		path = path.Key(key)
 	}
 	c.report(finding, service, path)
-}
-
-// isUnplaced reports whether an object's namespace is a stand-in for the one that its user will give it.
-func isUnplaced(node *graph.Node) bool {
-	return node.Namespace == scaffoldNamespace || node.IsOfLoneChart() && node.Namespace == "default"
 }
 
 // isForAnotherChart reports whether a chart's Service selects by labels that have nothing to do with

@@ -50,11 +50,11 @@ func newSelection(pods graph.Results[*graph.Pod]) *selection {
 }
 
 // targetOf returns where an item of a Service's ports sends traffic, [byName] or
-// [byNumber]. It returns the zero port if that cannot be read, or is a number in quotes.
+// [byNumber]. It returns the zero port if that cannot be read, is filled in later, or is a number in quotes.
 func targetOf(item *models.Value) kube.Port {
 	port, known := kube.ReadPort(item, "port")
 	target := kube.TargetPort(item)
-	if _, err := strconv.Atoi(target.Str()); !known || err == nil || kube.IsUnreadable(target, models.KindString) && !target.Is(models.KindInt) {
+	if _, err := strconv.Atoi(target.Str()); !known || err == nil || text.HasPlaceholder(target.Str()) || kube.IsUnreadable(target, models.KindString) && !target.Is(models.KindInt) {
 		return kube.Port{}
 	}
 	if name := target.Str(); name != "" {

@@ -26,7 +26,7 @@ type unwantedQuery struct{ unit, allTargets string }
 func (s *selection) unwantedPodFinder(service *graph.Node, targets []kube.Port) func(target kube.Port) unwantedPod {
 	pods, query := s.pods, unwantedQuery{allTargets: fmt.Sprintf("%#v", targets)}
 	// Without namespaces, other units may well go to other namespaces.
-	if service.Namespace == "" {
+	if service.Namespace == "" || service.IsOfLoneChart() && service.Namespace == "default" && service.Source.Cluster == "" {
 		pods, query.unit = s.byUnit[service.Unit], service.Unit
 	}
 	results := s.unwanted[query]
@@ -46,6 +46,9 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 	if service.Environment != (graph.Environment{}) {
 		// Nothing says that one of several alternatives is deployed with what lies outside it.
 		pods = slices.DeleteFunc(slices.Clone(pods), func(pod *graph.Pod) bool { return pod.Environment != service.Environment })
+	}
+	if isUnrelated := func(pod *graph.Pod) bool { return areUnrelated(service, pod.Node) }; slices.ContainsFunc(pods, isUnrelated) {
+		pods = slices.DeleteFunc(slices.Clone(pods), isUnrelated)
 	}
 	i := slices.IndexFunc(pods, func(pod *graph.Pod) bool { return pod.Declares(target) })
 	isDeclared := i >= 0
