@@ -453,12 +453,17 @@ func TestANamespaceThatIsYetToBeChosen(t *testing.T) {
 	}.run(t)
 }
 
-func TestAJobForUninstallingTakesNoTraffic(t *testing.T) {
+func TestAHookTakesTrafficOnlyWhileTheReleaseServes(t *testing.T) {
 	job := func(hook string) string {
 		return selecting("web", "app: web", "8080") + deployment("web", "app: web") +
 			withMetadata("annotations: {helm.sh/hook: "+hook+"}", manifest("batch/v1", "Job", "j", "spec: {template: "+template("app: web", "image: a")+"}"))
 	}
-	cases{"upgrading": {job("pre-upgrade"), "selector-too-broad"}, "uninstalling": {job("post-delete")}}.run(t)
+	cases{
+		"upgrading":         {job("'pre-install,pre-upgrade'"), "selector-too-broad"},
+		"once installed":    {job("post-install"), "selector-too-broad"},
+		"before installing": {job("pre-install")},
+		"uninstalling":      {job("post-delete")},
+	}.run(t)
 }
 
 func TestTheLabelsOfAChartByItselfMeetNoOtherUnit(t *testing.T) {
@@ -473,9 +478,13 @@ func TestTheLabelsOfAChartByItselfMeetNoOtherUnit(t *testing.T) {
 	}
 	web, pods := selecting("default/web", "app: web", "8080"), deployment("default/web", "app: web")
 	other := workload("Deployment", "default/other", "app: web", "image: other, ports: [{containerPort: 9000}]")
+	exposed := func(name string) string {
+		return service(name, "type: NodePort, selector: {app: web}, ports: [{port: 80, nodePort: 30080}]")
+	}
 	for name, c := range map[string][3]string{
 		"its Service":   {web + pods, other, "selector-too-broad"},
 		"its pods":      {other, web + pods, "selector-too-broad"},
+		"one node port": {exposed("web"), exposed("web-external"), "node-port-conflict"},
 		"its only pods": {other, selecting("default/web", "app: web", "http"), "target-port-undeclared"},
 	} {
 		source := in("chart/x.yaml") + c[0] + in("plain/x.yaml") + c[1]

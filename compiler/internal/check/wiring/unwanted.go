@@ -3,13 +3,13 @@ package wiring
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring/describe"
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/kube"
 	"github.com/svcc-dev/svcc/models/rules"
+	"github.com/svcc-dev/svcc/models/text"
 )
 
 const broadSelectorRule = "wiring/selector-too-broad"
@@ -83,11 +83,15 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 // runsBeside reports whether the pod is one of the author's that will run in the Service's namespace.
 func runsBeside(pod *graph.Pod, service *graph.Node) bool {
 	replicas, hasReplicas := pod.Spec("replicas").Int64()
-	// Helm's own starter chart gives its test pod the labels that its Service selects.
-	hook := pod.Root.Get("metadata", "annotations", "helm.sh/hook").Str()
-	isHelmTest, isForUninstall := strings.HasPrefix(hook, "test"), hook == "pre-delete" || hook == "post-delete"
-	return !pod.HasController() && !isHelmTest && !isForUninstall && !pod.MayNotExist() && (!hasReplicas || replicas != 0) &&
+	return !pod.HasController() && !isHookApart(pod) && !pod.MayNotExist() && (!hasReplicas || replicas != 0) &&
 		(pod.NamespaceOrDefault() == service.NamespaceOrDefault() || pod.Unit == service.Unit)
+}
+
+// isHookApart reports whether Helm runs the pod only before a release serves or once it has stopped, or as
+// a test. Helm's own starter chart gives its test pod the labels that its Service selects.
+func isHookApart(pod *graph.Pod) bool {
+	hooks := pod.Root.Get("metadata", "annotations", "helm.sh/hook").Str()
+	return hooks != "" && !text.ContainsAny(hooks, "post-install", "upgrade", "rollback")
 }
 
 // isVariantOf reports whether a pod runs another version of the other's program, or is another definition of its workload.
