@@ -74,3 +74,8 @@ func (s Labels) joinedValues(selector Labels) (string, bool) {
 	}
 	return joined.String(), true
 }
+
+// HasAll reports whether the labels satisfy a selector.
+func (s Labels) HasAll(selector Labels) bool {
+	return !slices.ContainsFunc(selector, func(label Label) bool { return !slices.Contains(s, label) })
+}

@@ -64,6 +64,9 @@ func (g *Graph) MayBeMoved(node *Node) bool {
 // IsRendered reports whether the object is in its final form, as part of a rendering or a plan.
 func (n *Node) IsRendered() bool { return n.rendered != nil }
 
+// HelmRelease is the name that Helm gives a release when it is told none.
+const HelmRelease = "release-name"
+
 // IsOfLoneChart reports whether the object comes from a chart that is rendered by itself.
 func (n *Node) IsOfLoneChart() bool { return n.rendered != nil && n.rendered.Root != "" }
 

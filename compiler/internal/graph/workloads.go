@@ -139,6 +139,12 @@ func (w *Workloads) MatchingInAnyNamespace(service *Node, selector Labels) Resul
 	return pods.InAnyNamespace(key, service.Environment)
 }
 
+// MatchingInAnyEnvironment is [Workloads.Matching] without regard to environments.
+func (w *Workloads) MatchingInAnyEnvironment(service *Node, selector Labels) Results[*Pod] {
+	pods, key := w.indexFor(selector)
+	return pods.inNamespace(key, service.Namespace, Environment{})
+}
+
 // indexFor returns an index, and the key in it, of the pods that have all the selector's labels.
 func (w *Workloads) indexFor(selector Labels) (Index[*Pod], string) {
 	if len(selector) == 0 {
@@ -176,7 +182,7 @@ func (w *Workloads) AnyUnreadMayMatch(service *Node, selector Labels) bool {
 	const mostTried = 64
 	tried := 0
 	for pod := range w.patched.beside(service, selector[0].Key+"="+selector[0].Value) {
-		if tried++; tried > mostTried || !slices.ContainsFunc(selector, func(label Label) bool { return !slices.Contains(pod.Labels, label) }) {
+		if tried++; tried > mostTried || pod.Labels.HasAll(selector) {
 			return true
 		}
 	}
@@ -190,8 +196,7 @@ func (w *Workloads) AnyMatchesInAlternative(service *Node, selector Labels) bool
 	if service.Environment == (Environment{}) {
 		return false
 	}
-	pods, key := w.indexFor(selector)
-	matching := pods.inNamespace(key, service.Namespace, Environment{}).First(maxCandidates)
+	matching := w.MatchingInAnyEnvironment(service, selector).First(maxCandidates)
 	// A look-up gives the pods of its own environment first.
 	own := w.all.InAnyNamespace("", service.Environment).First(1)
 	return slices.ContainsFunc(matching, func(pod *Pod) bool {

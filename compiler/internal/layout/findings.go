@@ -41,6 +41,8 @@ func Unjudged(purpose source.Purpose) models.Unjudged {
 		entry.Reason = "it looks like test data, so the `wiring` rules are not applied to it"
 	case source.Dependency:
 		entry.Reason = "it holds a program's dependencies, so the `wiring` rules are not applied to it"
+	case source.Archive:
+		entry.Reason = "it looks like an archive, so the `wiring` rules are not applied to it"
 	case source.Example:
 		entry.Reason = "it looks like examples, so each is compared only with itself"
 	default:

@@ -71,7 +71,7 @@ func (m *marker) purposeOf(dir string) source.Purpose {
 // an application may have too counts only with the files that go with it.
 func (m *marker) kindOf(dir string) source.PurposeKind {
 	switch filepath.Base(dir) {
-	case "testdata", "test-data", "test_data", "testfiles", "fixtures", "__fixtures__", "__snapshot__", "__snapshots__", "__tests__", "tests":
+	case "testdata", "test-data", "test_data", "testfiles", "fixtures", "__fixtures__", "__snapshot__", "__snapshots__", "__tests__", "tests", "invalid-examples":
 		return source.TestData
 	case "test", "testing", "integration", "conformance":
 		if m.holds(dir, testProgram.MatchString) {
@@ -88,6 +88,8 @@ func (m *marker) kindOf(dir string) source.PurposeKind {
 		if fspath.IsFile(filepath.Join(dir, "modules.txt")) || fspath.IsFile(filepath.Join(dir, "..", "jsonnetfile.json")) {
 			return source.Dependency
 		}
+	case "archive", "archived", "attic", "deprecated", "obsolete", "old-versions", "history-versions":
+		return source.Archive
 	case "examples", "example", "samples", "tutorials":
 		return source.Example
 	case "docs", "doc", "site", "website":

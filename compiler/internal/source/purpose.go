@@ -23,6 +23,8 @@ const (
 	TestData
 	// Dependency came with a program's source, and is someone else's to mend.
 	Dependency
+	// Archive is kept for the record.
+	Archive
 )
 
 // IsDeployed reports whether the source may be applied together with the others.

@@ -57,7 +57,7 @@ type reach struct {
 // Service" asks here. It reads the reference's Role, Namespace, Service and port.
 func (c *checker) findAbsence(from *graph.Node, reference graph.Reference) *absence {
 	namespace, name := reference.Namespace, reference.Service
-	if name == "" || reference.Selected != nil ||
+	if name == "" || reference.Selected != nil || c.mayBeRepointedByProgram(from, reference) ||
 		c.graph.MayHaveServiceIn(from, namespace, name) || c.graph.MayHaveUnnamedService(from, namespace, name) {
 		return nil
 	}

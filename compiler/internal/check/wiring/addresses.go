@@ -265,8 +265,8 @@ func (c *checker) checkAddressPort(from *graph.Node, a graph.Address) {
 	if !a.Reference.HasPort() && (!a.HasPath || a.Scheme == "https") && c.isHoldersOwn(service, from, a) {
 		return
 	}
-	// So may be one that no pod in view reads.
-	if !a.Reference.HasPort() && a.Scheme == "https" && len(c.graph.HoldersOf(from, a)) == 0 {
+	// So may be an HTTPS URL that no pod in view reads. To a bare one, programs often add a port of their own.
+	if !a.Reference.HasPort() && a.Scheme == "https" && (!a.HasPath || len(c.graph.HoldersOf(from, a)) == 0) {
 		return
 	}
 	message := fmt.Sprintf("%s has port %d, which %s lacks", describeAddress(from, a), a.Port, service.Ref())

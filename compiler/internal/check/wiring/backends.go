@@ -118,8 +118,3 @@ func (p portItem) targetNumber(pods []*graph.Pod) int64 {
 func hasWord(name string, words ...string) bool {
 	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(words, word) })
 }
-
-// hasAll reports whether the labels match the selector.
-func hasAll(labels, selector graph.Labels) bool {
-	return !slices.ContainsFunc(selector, func(label graph.Label) bool { return !slices.Contains(labels, label) })
-}

@@ -331,3 +331,16 @@ func TestRenderingsOfOneWorkloadAreAlternatives(t *testing.T) {
 	expect(t, "one workload", check("ops/api"))
 	expect(t, "two", check("ops/proxy"), "node-port-conflict")
 }
+
+func TestAGuessAtEnvironmentsPartsNoServiceFromItsPods(t *testing.T) {
+	// The two sets of Services make each directory an alternative of the others.
+	cloud := func(name, selector string) string {
+		return in(name+"/node.yaml") + service("shop/node", "") + deployment("shop/node", "app: node") +
+			in(name+"/extras/edge.yaml") + selecting("shop/edge", selector, "http") + deployment("shop/store", "app: store")
+	}
+	joined := in("azure/all.yaml") + service("shop/node", "") + service("shop/edge", "")
+	cases{
+		"its pods": {joined + cloud("aws/big", "app: node") + cloud("aws/small", "app: node"), "undeclared-clusters"},
+		"no pods":  {joined + cloud("aws/big", "app: node") + cloud("aws/small", "app: edge"), "undeclared-clusters", "selector-unmatched"},
+	}.run(t)
+}

@@ -7,12 +7,8 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 )
 
-const (
-	// helmRelease is the name that Helm gives a release when it is told none.
-	helmRelease = "release-name"
-	// scaffoldNamespace is what Kubebuilder writes for kustomize to replace. A rendering that still has it is a part that is switched off.
-	scaffoldNamespace = "system"
-)
+// scaffoldNamespace is what Kubebuilder writes for kustomize to replace. A rendering that still has it is a part that is switched off.
+const scaffoldNamespace = "system"
 
 // likeness says how plainly a Service is the one that a reference to another name means.
 type likeness int
@@ -101,19 +97,19 @@ func (c *checker) likenessOf(from *graph.Node, reference graph.Reference, servic
 // chart, the last word of a name that is made from the release's says what is called, as in RELEASE-redis.
 func isPlainlyHostOf(from *graph.Node, host string, service *graph.Node) bool {
 	return strings.HasSuffix(service.Name, "-"+host) || bareName(host) == bareName(service.Name) ||
-		isOfOwnChart(from, host) && !strings.HasSuffix(host, helmRelease) && hasWord(service.Name, host[strings.LastIndex(host, "-")+1:])
+		isOfOwnChart(from, host) && !strings.HasSuffix(host, graph.HelmRelease) && hasWord(service.Name, host[strings.LastIndex(host, "-")+1:])
 }
 
 // isOfOwnChart reports whether a name is made from that of a release which has only the object's chart.
 func isOfOwnChart(from *graph.Node, name string) bool {
-	return from.IsOfLoneChart() && strings.Contains(name, helmRelease)
+	return from.IsOfLoneChart() && strings.Contains(name, graph.HelmRelease)
 }
 
 // selectsWorkloadNamed reports whether the Service selects the pods of a workload of its own unit that has the name.
 func (c *checker) selectsWorkloadNamed(service *graph.Node, name string) bool {
 	return slices.ContainsFunc(c.graph.Workloads().Named(service, name).First(maxItems), func(pod *graph.Pod) bool {
 		selector, _ := c.graph.Workloads().SelectorOf(service)
-		return len(selector) > 0 && pod.Unit == service.Unit && hasAll(pod.Labels, selector)
+		return len(selector) > 0 && pod.Unit == service.Unit && pod.Labels.HasAll(selector)
 	})
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/models"
-	"github.com/svcc-dev/svcc/models/text"
 )
 
 // mayListenOn reports whether there is any sign that the pods listen on a port: the
@@ -36,34 +35,12 @@ func (c *checker) mayLabelItself(m *mismatch) bool {
 	})
 }
 
-// mayBeLabelledByProgram reports whether a program that is deployed with the Service may give pods the labels
-// that they lack: it is allowed to, and the keys are on no pod template, and mark a leader or are in a domain of its own.
-func (c *checker) mayBeLabelledByProgram(service *graph.Node, m *mismatch) bool {
-	return c.configurationOf(service.Unit).editsPods && !slices.ContainsFunc(m.unmatched, func(label graph.Label) bool {
-		domain, _, hasDomain := strings.Cut(label.Key, "/")
-		isOwn := hasDomain && !strings.HasSuffix(domain, "kubernetes.io") || text.ContainsAny(label.Key+"="+label.Value, "leader", "primary", "active")
-		return !isOwn || similarKey(m.pod.Labels, label) != "" || len(c.graph.Workloads().WithLabelKey(label.Key)) > 0
-	})
-}
-
-// allowsEditingPods reports whether an object is a role that lets its holder change pods.
-func allowsEditingPods(node *graph.Node) bool {
-	lists := func(list *models.Value, words ...string) bool {
-		return slices.ContainsFunc(list.Elements(), func(item *models.Value) bool { return slices.Contains(words, item.Str()) })
-	}
-	return node.Group() == "rbac.authorization.k8s.io" && slices.ContainsFunc(node.Root.Get("rules").Elements(), func(rule *models.Value) bool {
-		return lists(rule.Get("resources"), "pods", "*") && lists(rule.Get("verbs"), "patch", "update", "*")
-	})
-}
-
-// configuration is what a unit's ConfigMaps, Secrets and roles mention.
+// configuration is what a unit's ConfigMaps and Secrets mention.
 type configuration struct {
 	// data is read into the two sets on first use.
 	data         []*models.Value
 	numbers      map[int64]bool
 	scriptedKeys map[string]bool
-	// editsPods says that one of the unit's roles allows changing pods.
-	editsPods bool
 }
 
 func (c *checker) configurationOf(unit string) *configuration {
@@ -74,9 +51,8 @@ func (c *checker) configurationOf(unit string) *configuration {
 			if node.Kind() == "ConfigMap" {
 				data = node.Root.Get("data")
 			}
-			if editsPods := allowsEditingPods(node); data != nil || editsPods {
+			if data != nil {
 				found := cmp.Or(c.backends.configurations[node.Unit], &configuration{})
-				found.editsPods = found.editsPods || editsPods
 				found.data, c.backends.configurations[node.Unit] = append(found.data, data), found
 			}
 		}

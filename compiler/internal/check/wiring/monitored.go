@@ -52,8 +52,8 @@ func (c *checker) newMonitorMismatch(m *graph.Monitor, service *graph.Node) moni
 	if len(x.unmatched) == 0 {
 		return x // An expression shuts it out, which is on purpose.
 	}
-	x.hasPodLabels = hasAll(graph.ReadLabels(service.Spec("selector")), m.Labels) ||
-		slices.ContainsFunc(c.backendsOf(service), func(pod *graph.Pod) bool { return hasAll(pod.Labels, m.Labels) })
+	x.hasPodLabels = graph.ReadLabels(service.Spec("selector")).HasAll(m.Labels) ||
+		slices.ContainsFunc(c.backendsOf(service), func(pod *graph.Pod) bool { return pod.Labels.HasAll(m.Labels) })
 	hasPort := slices.ContainsFunc(m.Endpoints, func(endpoint graph.Reference) bool {
 		_, match := c.graph.Scrape(service, endpoint)
 		return match == graph.PortFound

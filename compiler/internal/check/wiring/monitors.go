@@ -37,7 +37,7 @@ func (c *checker) checkMonitor(node *graph.Node) {
 
 // selectsOwnRelease reports whether a chart's monitor asks for a label with the release's name, which only that chart's Services have.
 func selectsOwnRelease(m *graph.Monitor) bool {
-	return m.IsOfLoneChart() && slices.ContainsFunc(m.Labels, func(label graph.Label) bool { return label.Value == helmRelease })
+	return m.IsOfLoneChart() && slices.ContainsFunc(m.Labels, func(label graph.Label) bool { return label.Value == graph.HelmRelease })
 }
 
 // checkReleaseNamespace reports a chart's monitor that is put in a namespace of its own, beside Prometheus, and

@@ -346,3 +346,24 @@ func TestWhatKustomizeHasYetToPlace(t *testing.T) {
 	kustomization[0].Source.File = "/repo/base/kustomization.yaml"
 	expect(t, "below a kustomization", checkObjects(objects, Options{Overlays: kustomization}))
 }
+
+func TestAConversionWebhookThatItsProgramFillsIn(t *testing.T) {
+	source := service("ops/ops-webhook-service", "ports: [{port: 443}]") + manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "a.example.com",
+		"spec: {group: example.com, conversion: {webhook: {clientConfig: {service: {name: webhook-service, namespace: system}}}}}")
+	role := func(resource string) string {
+		return manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules: [{resources: ["+resource+"], verbs: [patch]}]")
+	}
+	cases{"allowed to": {source + role("customresourcedefinitions")}, "not allowed to": {source + role("pods"), "backend-missing"}}.run(t)
+}
+
+func TestTwoChartsDoNotShareARelease(t *testing.T) {
+	check := func(name string) []models.Finding {
+		objects, rendered := parse(t, in("a/x.yaml")+service(name, "ports: [{port: 81}]")+in("b/x.yaml")+ingressTo("i", port80(name))), map[*models.Object]graph.Rendered{}
+		for _, object := range objects {
+			rendered[object] = graph.Rendered{Unit: object.Source.Unit, Root: object.Source.Unit + "/Chart.yaml"}
+		}
+		return checkObjects(objects, Options{Rendered: rendered})
+	}
+	expect(t, "a fixed name", check("web"), "backend-port-missing")
+	expect(t, "the release's name", check("release-name"))
+}

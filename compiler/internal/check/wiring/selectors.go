@@ -86,6 +86,10 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 	if nearest.resemblance == 0 && (!complete || c.mayHaveUnseenPods(service) || c.isOfAnotherApplication(service, nearest.pod)) {
 		return
 	}
+	// Environments of plain directories are a guess, which may have parted a Service from its pods.
+	if nearest.resemblance == 0 && !service.IsRendered() && workloads.MatchingInAnyEnvironment(service, selector).Any() {
+		return
+	}
 	if nearest.resemblance == 0 && nearest.missingKeys == len(selector) && c.areAllWorkloadsTaken(service) || c.isForAnotherChart(service, selector) {
 		return
 	}
@@ -102,7 +106,7 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 // the chart, while each of the chart's workloads has a Service already, as with one for a sidecar elsewhere.
 func (c *checker) isForAnotherChart(service *graph.Node, selector graph.Labels) bool {
 	pods := c.graph.Workloads().InUnitOf(service).First(maxItems)
-	return service.IsOfLoneChart() && !slices.ContainsFunc(selector, func(label graph.Label) bool { return strings.Contains(label.Value, helmRelease) }) &&
+	return service.IsOfLoneChart() && !slices.ContainsFunc(selector, func(label graph.Label) bool { return strings.Contains(label.Value, graph.HelmRelease) }) &&
 		!slices.ContainsFunc(pods, func(pod *graph.Pod) bool {
 			m := newMismatch(service, selector, pod)
 			return m.resemblance > 0 || len(m.unmatched) < len(selector) || !runsToCompletion(pod) && len(c.servicesSelecting(pod.Node)) == 0 ||

@@ -119,7 +119,7 @@ func governingAdvice(service *graph.Node) string {
 func (c *checker) selectsOthers(service, set *graph.Node) bool {
 	labels := set.Spec("template", "metadata", "labels")
 	selector, _ := c.graph.Workloads().SelectorOf(service)
-	return labels.Is(models.KindMap) && !hasAll(graph.ReadLabels(labels), selector) && len(c.backendsOf(service)) > 0
+	return labels.Is(models.KindMap) && !graph.ReadLabels(labels).HasAll(selector) && len(c.backendsOf(service)) > 0
 }
 
 // checkPodNameSelector reports a selector that picks a pod by a name which no StatefulSet in view gives its pods.

@@ -63,8 +63,8 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 	for _, pod := range pods {
 		switch {
 		case pod.MayHaveMorePorts || pod.Declares(target) || !isDeclared && !isJob(pod) || !runsBeside(pod, service):
-		case pod.Node != server.Node && pod.Name != "" && pod.Ref() == server.Ref():
-			// Two definitions of one workload never run side by side.
+		case pod != server && pod.Name != "" && pod.Ref() == server.Ref():
+			// Two definitions of one workload never run side by side, and an operator tells its kinds of pod apart.
 		case target.Name != "" && slices.ContainsFunc(targets, pod.Declares):
 			// Names let workloads share a Service, each taking its own ports.
 		case target.Name != "" && runsToCompletion(pod):

@@ -77,10 +77,11 @@ type checker struct {
 	absences   absences
 	backends   backendIndexes
 
-	// These three are filled on first use, by portsOf, valuesOf and servicesWithoutEndpoints.
+	// These four are filled on first use, by portsOf, valuesOf, servicesWithoutEndpoints and mayEdit.
 	servicePorts     map[*graph.Node]*servicePorts
 	labelValues      map[string]*spellings
 	withoutEndpoints graph.Index[*graph.Node]
+	permissions      map[permission]bool
 
 	// addresses holds the endpoint addresses seen so far.
 	addresses map[sliceGroup]map[endpointKey]addressSite
