@@ -79,8 +79,8 @@ rules:
   summary: A Service is defined once in a package, a directory or a declared cluster.
   details: >-
     Whichever definition is applied last replaces the other. If one is in the namespace default and the other has no
-    namespace, the finding is a warning. So it is for variants of one application, unless their cluster is declared: two
-    files that each hold a workload, and the Service with the same selector.
+    namespace, the finding is a warning. So it is for two files that each hold a workload, and the Service with the same
+    selector, unless their cluster is declared. Files that are plainly variants or examples are listed as not judged.
   remedy: Remove or rename one of the two.
   bad: |
     apiVersion: v1
@@ -112,7 +112,8 @@ rules:
   summary: Packages or directories that define the same Service belong to declared clusters.
   details: >-
     With no clusters in svcc.yaml, they are taken for separate environments and not compared with each other, so a real
-    duplicate would go unnoticed. There is one such warning in a run.
+    duplicate would go unnoticed. There is one such warning in a run. Directories that also have the same
+    workload are listed as not judged instead.
   remedy: >-
     Declare the clusters in svcc.yaml, as in clusters: {prod: {paths: ["envs/prod/**"]}}.
   bad: |
