@@ -5,6 +5,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/derived"
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring"
+	"github.com/svcc-dev/svcc/compiler/internal/config"
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
@@ -15,26 +16,45 @@ import (
 // examples, variants or copies of an application are deployed together, and lists where it did.
 func (c *Checker) Wiring(units []*source.Unit) ([]models.Finding, []models.Unjudged) {
 	// What is deployed is judged by itself, so that nothing else can hide its faults.
-	deployed := slices.DeleteFunc(slices.Clone(units), func(u *source.Unit) bool { return !u.Purpose.IsDeployed() })
+	deployed, examples, others := byPurpose(units)
 	findings, unjudged := c.wiringOf(deployed)
-	if !slices.ContainsFunc(units, func(u *source.Unit) bool { return u.Purpose.Kind >= source.Variant }) {
+	if !slices.ContainsFunc(units, func(u *source.Unit) bool { return u.Purpose.Kind != source.Deployed }) {
 		return findings, unjudged
 	}
 	index := source.NewIndex(units)
-	if len(deployed) < len(units) {
-		together, _ := c.wiringOf(units)
+	for _, apart := range [...][]*source.Unit{examples, others} {
+		if len(apart) == 0 {
+			continue
+		}
+		// These may rely on what is deployed, as an example's route does on the product's Service.
+		together, _ := c.wiringOf(slices.Concat(apart, deployed))
 		findings = append(findings, slices.DeleteFunc(together, func(f models.Finding) bool {
-			return f.Rule == wiring.UndeclaredRule || !slices.ContainsFunc(unitsOf(f, index), func(u *source.Unit) bool { return !u.Purpose.IsDeployed() })
+			return !slices.ContainsFunc(unitsOf(f, index), func(u *source.Unit) bool { return !u.Purpose.MayBeDeployed() })
 		})...)
 	}
 	findings = slices.DeleteFunc(findings, func(f models.Finding) bool {
 		reason := reasonToLeaveOut(f, unitsOf(f, index))
-		if reason != nil && c.settings.Enabled(f.Rule) {
+		if reason != nil && c.settings.Level(f, reason.Path()) != config.Off {
 			unjudged = append(unjudged, layout.Unjudged(reason.Purpose))
 		}
 		return reason != nil
 	})
 	return findings, unjudged
+}
+
+// byPurpose sorts units into those that may be deployed, examples, and those that need not work.
+func byPurpose(units []*source.Unit) (deployed, examples, others []*source.Unit) {
+	for _, u := range units {
+		switch {
+		case u.Purpose.MayBeDeployed():
+			deployed = append(deployed, u)
+		case u.Purpose.MustWork():
+			examples = append(examples, u)
+		default:
+			others = append(others, u)
+		}
+	}
+	return deployed, examples, others
 }
 
 // unitsOf returns the unit of a finding's object, and then those of the objects that it is compared with.
@@ -58,11 +78,11 @@ func reasonToLeaveOut(finding models.Finding, units []*source.Unit) *source.Unit
 		isTogether := other.Info().Unit == own.Info().Unit && !wiring.IsCollision(finding.Rule)
 		switch {
 		case other == own:
-		case own.Purpose.Kind == source.Variant && other.Purpose == own.Purpose:
+		case own.Purpose.Kind == source.Variant && other.Purpose == own.Purpose && !isTogether:
 			return own
-		case !own.Purpose.IsDeployed() && !isTogether:
+		case !own.Purpose.MayBeDeployed() && !isTogether:
 			return own
-		case !other.Purpose.IsDeployed() && !isTogether:
+		case !other.Purpose.MayBeDeployed() && !isTogether:
 			return other
 		}
 	}
@@ -82,9 +102,13 @@ func (c *Checker) wiringOf(units []*source.Unit) (findings []models.Finding, cop
 	return findings, copies
 }
 
-// Graphs returns who reaches whom in each cluster, as the wiring rules see it.
-func (c *Checker) Graphs(units []*source.Unit) []*graph.Graph {
-	return wiring.Graphs(source.Objects(units), c.wiringOptions(units))
+// Graphs returns who reaches whom among test data and the like, among examples, and then in each cluster.
+func (c *Checker) Graphs(units []*source.Unit) (graphs []*graph.Graph) {
+	deployed, examples, others := byPurpose(units)
+	for _, group := range [...][]*source.Unit{others, examples, deployed} {
+		graphs = append(graphs, wiring.Graphs(source.Objects(group), c.wiringOptions(group))...)
+	}
+	return graphs
 }
 
 func (c *Checker) wiringOptions(units []*source.Unit) wiring.Options {
@@ -99,7 +123,7 @@ func (c *Checker) wiringOptions(units []*source.Unit) wiring.Options {
 		if u.UnreadPods {
 			options.UnreadPods[u.Info().Unit] = true
 		}
-		if u.Purpose.Kind == source.Installer || u.Purpose.Kind == source.Variant {
+		if layout.IsInstaller(u) {
 			options.Installers[u.Info()] = true
 		}
 	}

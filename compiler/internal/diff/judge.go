@@ -121,7 +121,8 @@ func (j *judgement) graph(before, after *side) []models.Finding {
 	if !j.hasChanges() {
 		return nil
 	}
-	now, _ := j.checker.Wiring(after.units)
+	now, unjudged := j.checker.Wiring(after.units)
+	after.ListUnjudged(unjudged)
 	if now = append(now, j.loweringWarnings(after)...); len(now) == 0 {
 		return nil
 	}

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/svcc-dev/svcc/models"
 )
 
 // Environment keeps apart objects that are in no declared cluster, yet are never
@@ -23,7 +21,7 @@ func (e Environment) compare(other Environment) int {
 // splitEnvironments gives different environments to the units that are alternatives,
 // and sorts the nodes by environment. The renderings of one root always are. Outside a
 // declared cluster, so are units that give the same Service or share the document that defines
-// one, and renderings that give the same workload. It returns the Services for which that is a guess: those that are not rendered.
+// one, and renderings that have all their workloads in common. It returns the Services for which that is a guess: those that are not rendered.
 func splitEnvironments(nodes []*Node, isDeclared bool) (unrendered []*Node) {
 	var alternatives disjointSets
 	isSplit := false
@@ -35,13 +33,9 @@ func splitEnvironments(nodes []*Node, isDeclared bool) (unrendered []*Node) {
 		return cmp.Or(earlier, node)
 	}
 	byRoot, byBase, byIdentity := map[string]*Node{}, map[Document]*Node{}, map[Identity]*Node{}
-	byWorkload := map[models.Ref]*Node{}
 	for _, node := range nodes {
 		if node.rendered != nil && node.rendered.Root != "" {
 			byRoot[node.rendered.Root] = separate(byRoot[node.rendered.Root], node)
-		}
-		if !isDeclared && node.rendered != nil && node.Group() == "apps" && node.Name != "" && node.Namespace != "" && !node.IsOfLoneChart() {
-			byWorkload[node.Ref()] = separate(byWorkload[node.Ref()], node)
 		}
 		if isDeclared || node.Partial || !node.IsService() {
 			continue
@@ -58,12 +52,41 @@ func splitEnvironments(nodes []*Node, isDeclared bool) (unrendered []*Node) {
 			}
 		}
 	}
+	if !isDeclared {
+		byWorkloads := map[string]*Node{}
+		for _, rendering := range workloadsOfRenderings(nodes) {
+			byWorkloads[rendering.names] = separate(byWorkloads[rendering.names], rendering.first)
+		}
+	}
 	if !isSplit {
 		return nil
 	}
 	assignEnvironments(nodes, alternatives.sets())
 	slices.SortStableFunc(nodes, func(a, b *Node) int { return a.Environment.compare(b.Environment) })
 	return unrendered
+}
+
+// renderedWorkloads is the first workload of a rendering, and the sorted names of them all.
+type renderedWorkloads struct {
+	first *Node
+	names string
+}
+
+// workloadsOfRenderings leaves out workloads whose namespace is yet to be chosen.
+func workloadsOfRenderings(nodes []*Node) (all []renderedWorkloads) {
+	names := map[string][]string{}
+	for _, node := range nodes {
+		if node.rendered != nil && node.Group() == "apps" && node.Name != "" && node.Namespace != "" && !node.IsOfLoneChart() {
+			if names[node.Unit] == nil {
+				all = append(all, renderedWorkloads{first: node})
+			}
+			names[node.Unit] = append(names[node.Unit], node.Ref().String())
+		}
+	}
+	for i := range all {
+		all[i].names = strings.Join(slices.Sorted(slices.Values(names[all[i].first.Unit])), ",")
+	}
+	return all
 }
 
 // base returns the document that defines the node, or zero for a template.

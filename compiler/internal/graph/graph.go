@@ -29,7 +29,7 @@ type Options struct {
 	References []ReferenceRow
 	// Rendered holds the objects that are in their final form.
 	Rendered map[*models.Object]Rendered
-	// Installers holds the files that hold a whole application.
+	// Installers holds the files that each hold a whole application, with its roles or CRDs.
 	Installers map[*models.Source]bool
 }
 

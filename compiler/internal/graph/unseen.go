@@ -70,6 +70,12 @@ const HelmRelease = "release-name"
 // IsOfLoneChart reports whether the object comes from a chart that is rendered by itself.
 func (n *Node) IsOfLoneChart() bool { return n.rendered != nil && n.rendered.Root != "" }
 
+// IsInRelease reports whether the object is of a chart that is rendered by itself, in no
+// declared cluster, and goes to the namespace of the release, which may be any.
+func (n *Node) IsInRelease() bool {
+	return n.IsOfLoneChart() && n.NamespaceOrDefault() == "default" && sourceOf(n.Object).Cluster == ""
+}
+
 // MayMeetInRelease reports whether another object of the same chart may be in the namespace where this one
 // looks for it. A chart that is rendered by itself has default, or nothing, for the namespace of its release, which may be any.
 func (n *Node) MayMeetInRelease(namespace string, other *Node) bool {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/svcc-dev/svcc/compiler/internal/config"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
@@ -14,28 +15,30 @@ var blank = regexp.MustCompile(`^<.+>$`)
 
 // Excuses reports whether the purpose of an object's unit makes a wiring finding about it no fault.
 func Excuses(purpose source.Purpose, finding models.Finding) bool {
-	if finding.Site.Object == nil || purpose.IsDeployed() {
+	if purpose.MayBeDeployed() {
 		return false
 	}
 	if purpose.MustWork() {
 		return blank.MatchString(finding.Site.Object.Root.At(finding.Site.Path).Str())
 	}
-	// A test's kustomization may be the only one that renders what is deployed.
-	return fspath.Within(purpose.Dir, source.FileOf(finding.Site))
+	// A test's kustomization may show a fault of the base that it includes.
+	return fspath.Within(purpose.Path, source.FileOf(finding.Site))
 }
 
 // DropExcused removes what the wiring rules that judge one object found in a unit, if its purpose excuses that.
-func DropExcused(u *source.Unit) {
-	count := len(u.Findings)
-	u.Findings = slices.DeleteFunc(u.Findings, func(f models.Finding) bool { return f.Group() == "wiring" && Excuses(u.Purpose, f) })
-	if len(u.Findings) < count {
-		u.Unjudged = append(u.Unjudged, Unjudged(u.Purpose))
-	}
+func DropExcused(settings *config.Settings, u *source.Unit) {
+	u.Findings = slices.DeleteFunc(u.Findings, func(f models.Finding) bool {
+		isExcused := f.Group() == "wiring" && f.Site.Object != nil && Excuses(u.Purpose, f)
+		if isExcused && settings.Level(f, u.Path()) != config.Off {
+			u.Unjudged = append(u.Unjudged, Unjudged(u.Purpose))
+		}
+		return isExcused
+	})
 }
 
 // Unjudged tells the user that findings were left out because of a purpose.
 func Unjudged(purpose source.Purpose) models.Unjudged {
-	entry := models.Unjudged{File: purpose.Dir, Help: "if this is all deployed, give it a cluster in svcc.yaml; if none of it is, exclude it"}
+	entry := models.Unjudged{File: purpose.Path, Help: "if it is deployed, list it and the rest of its cluster under `clusters` in svcc.yaml; otherwise exclude it"}
 	switch purpose.Kind {
 	case source.TestData:
 		entry.Reason = "it looks like test data, so the `wiring` rules are not applied to it"
@@ -44,9 +47,10 @@ func Unjudged(purpose source.Purpose) models.Unjudged {
 	case source.Archive:
 		entry.Reason = "it looks like an archive, so the `wiring` rules are not applied to it"
 	case source.Example:
-		entry.Reason = "it looks like examples, so each is compared only with itself"
+		entry.Reason = "it looks like examples, so one is not compared with another, nor with what is deployed"
 	default:
-		entry.Reason = "files in it look like variants of one application, so they are not compared with each other"
+		entry.Reason = "files beside it define the same Services and look like its variants, so they are not compared with it"
+		entry.Help = "exclude the variants that you do not apply; if you apply them all, list their directory under `clusters` in svcc.yaml"
 	}
 	return entry
 }

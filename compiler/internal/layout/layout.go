@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/config"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
+	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/files"
 	"github.com/svcc-dev/svcc/models/fspath"
 )
@@ -19,8 +21,9 @@ import (
 var (
 	// testProgram matches the files that the usual test runners look for.
 	testProgram = regexp.MustCompile(`^(.+[_.](test|spec)\.(go|py|rb|js|ts|rego)|(test_.+|conftest)\.py|.+Test\.java|.+\.bats|(.*assert|(kuttl|kyverno|chainsaw)-test)\.ya?ml)$`)
-	page        = regexp.MustCompile(`\.(md|mdx|rst|adoc)$`)
-	readme      = regexp.MustCompile(`(?i)^readme\.`)
+	// page matches the pages of a manual, and not the README or CHANGELOG that any directory may have.
+	page   = regexp.MustCompile(`[a-z].*\.(md|mdx|rst|adoc)$`)
+	readme = regexp.MustCompile(`(?i)^readme\.`)
 
 	environments = []string{"base", "dev", "development", "staging", "prod", "production"}
 )
@@ -29,27 +32,36 @@ var (
 // paths count, so naming one has it checked in full. KCL packages and the sources of a
 // declared cluster are deployed wherever they lie.
 func Mark(settings *config.Settings, units []*source.Unit) {
-	m := marker{settings: settings, paths: fspath.Set{}, purposes: map[string]source.Purpose{}}
+	m := marker{settings: settings, units: units, paths: fspath.Set{}, purposes: map[string]source.Purpose{}}
 	for _, path := range settings.Paths {
 		m.paths[path] = true
 	}
 	for _, u := range units {
-		dir, _ := u.Home()
-		if rendering, ok := u.Source.(*source.Rendering); ok {
-			dir = cmp.Or(rendering.Top, dir)
-		}
-		if dir != "" && len(u.Objects) > 0 && !u.Evaluated && u.Info().Cluster == "" && !m.paths[u.Path()] {
+		if dir := homeOf(u); dir != "" && len(u.Objects) > 0 && !u.Evaluated && u.Info().Cluster == "" && !m.paths[u.Path()] {
 			u.Purpose = m.purposeOf(dir)
 		}
 	}
+	m.keepSoleRenderings()
 	markVariants(units)
+}
+
+// homeOf returns the directory by which a unit's purpose is told. For what Flux or Argo CD deploys, that is the deployer's.
+func homeOf(u *source.Unit) string {
+	dir, _ := u.Home()
+	if rendering, ok := u.Source.(*source.Rendering); ok {
+		return cmp.Or(rendering.Top, dir)
+	}
+	return dir
 }
 
 type marker struct {
 	settings *config.Settings
+	units    []*source.Unit
 	paths    fspath.Set
 	// purposes holds the answers of purposeOf.
 	purposes map[string]source.Purpose
+	// applications is filled on first use, by isApplication.
+	applications fspath.Set
 }
 
 // purposeOf goes by the highest directory that tells, except that examples may have tests of their own.
@@ -59,8 +71,8 @@ func (m *marker) purposeOf(dir string) source.Purpose {
 		return purpose
 	}
 	if purpose = m.purposeOf(filepath.Dir(dir)); purpose.MustWork() {
-		if kind := m.kindOf(dir); kind > purpose.Kind {
-			purpose = source.Purpose{Kind: kind, Dir: dir}
+		if kind := m.kindOf(dir); kind != source.Deployed && kind != purpose.Kind {
+			purpose = source.Purpose{Kind: kind, Path: dir}
 		}
 	}
 	m.purposes[dir] = purpose
@@ -89,11 +101,13 @@ func (m *marker) kindOf(dir string) source.PurposeKind {
 			return source.Dependency
 		}
 	case "archive", "archived", "attic", "deprecated", "obsolete", "old-versions", "history-versions":
-		return source.Archive
+		if !m.isApplication(dir) {
+			return source.Archive
+		}
 	case "examples", "example", "samples", "tutorials":
 		return source.Example
 	case "docs", "doc", "site", "website":
-		if m.holds(dir, func(name string) bool { return page.MatchString(name) && !readme.MatchString(name) }) {
+		if !m.isApplication(dir) && m.holds(dir, func(name string) bool { return page.MatchString(name) && !readme.MatchString(name) }) {
 			return source.Example
 		}
 	}
@@ -105,4 +119,50 @@ func (m *marker) holds(dir string, matches func(name string) bool) bool {
 	return slices.ContainsFunc(files.Walk([]string{dir}, files.WalkOptions{Scope: m.settings.Scope}), func(found files.Dir) bool {
 		return slices.ContainsFunc(found.Files, func(file fs.DirEntry) bool { return matches(file.Name()) })
 	})
+}
+
+// isApplication reports whether a Service below the directory is named after it.
+func (m *marker) isApplication(dir string) bool {
+	if m.applications == nil {
+		m.applications = fspath.Set{}
+		for _, u := range m.units {
+			for _, object := range u.Objects {
+				if !object.IsService() {
+					continue
+				}
+				words := strings.Split(object.Name(), "-")
+				for above := homeOf(u); above != filepath.Dir(above); above = filepath.Dir(above) {
+					m.applications[above] = m.applications[above] || slices.Contains(words, filepath.Base(above))
+				}
+			}
+		}
+	}
+	return m.applications[dir]
+}
+
+// keepSoleRenderings counts a rendering as deployed if it is the only one to give a file that is. A base
+// is rendered only through what includes it, even if that is just a test's or an example's kustomization.
+func (m *marker) keepSoleRenderings() {
+	if !slices.ContainsFunc(m.units, func(u *source.Unit) bool { return u.Info().Rendering != "" && !u.Purpose.MayBeDeployed() }) {
+		return
+	}
+	given := map[string]bool{}
+	fileOf := func(u *source.Unit, object *models.Object) string {
+		return source.FileOf(models.Site{Object: u.Definition(object)})
+	}
+	for _, wasDeployed := range [...]bool{true, false} {
+		for _, u := range m.units {
+			isLeftToIt := func(object *models.Object) bool {
+				file := fileOf(u, object)
+				return !given[file] && m.paths.Holds(file) && m.purposeOf(filepath.Dir(file)).MayBeDeployed()
+			}
+			if u.Info().Rendering == "" || u.Purpose.MayBeDeployed() != wasDeployed || !wasDeployed && !slices.ContainsFunc(u.Objects, isLeftToIt) {
+				continue
+			}
+			u.Purpose = source.Purpose{}
+			for _, object := range u.Objects {
+				given[fileOf(u, object)] = true
+			}
+		}
+	}
 }

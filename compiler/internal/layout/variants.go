@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,86 +12,116 @@ import (
 	"github.com/svcc-dev/svcc/models/kube"
 )
 
-// leftovers are the words in the name of a copy that was not meant to stay.
-var leftovers = []string{"old", "copy", "bak", "backup", "orig"}
+var (
+	// leftovers are the words in the name of a copy that was not meant to stay.
+	leftovers = []string{"old", "copy", "bak", "backup", "orig"}
+	// commonWords may be in the name of any manifest.
+	commonWords = []string{"all", "app", "deploy", "deployment", "manifest", "service", "statefulset", "svc"}
+)
 
-// markVariants marks the installers, and the files of which a directory offers a choice.
+// manifest is a file that defines Services, and may be one of several variants.
+type manifest struct {
+	*source.Unit
+	// services counts those that it defines.
+	services int
+	// workloads holds the names of its workloads. Both are filled on first use, by inspect.
+	workloads   map[string]bool
+	isInstaller bool
+}
+
+// markVariants marks the files of which a directory offers a choice.
 func markVariants(units []*source.Unit) {
 	type service struct{ dir, namespace, name string }
-	definedBy := map[service]*source.Unit{}
-	counts := map[*source.Unit]int{}
+	definedBy := map[service]*manifest{}
 	for _, u := range units {
-		info := u.Info()
-		if u.Purpose.Kind != source.Deployed || u.Evaluated || info.Rendering != "" || info.Cluster != "" {
+		if !isPlainFile(u) {
 			continue
 		}
-		var shared map[*source.Unit]int
+		file := &manifest{Unit: u}
+		// These are the earlier files with Services of this one, in order, and how many each has.
+		var others []*manifest
+		var shared map[*manifest]int
 		for _, object := range u.Objects {
 			if !object.IsService() {
 				continue
 			}
-			counts[u]++
-			key := service{info.Unit, object.Namespace(), object.Name()}
+			file.services++
+			key := service{u.Info().Unit, object.Namespace(), object.Name()}
 			if first := definedBy[key]; first == nil {
-				definedBy[key] = u
-			} else if first != u {
+				definedBy[key] = file
+			} else if first != file {
 				if shared == nil {
-					shared = map[*source.Unit]int{}
+					shared = map[*manifest]int{}
 				}
-				shared[first]++
+				if shared[first]++; shared[first] == 1 {
+					others = append(others, first)
+				}
 			}
 		}
-		if (counts[u] > 1 || counts[u] == 1 && slices.ContainsFunc(u.Objects, isSetUp)) && slices.ContainsFunc(u.Objects, isWorkload) {
-			u.Purpose.Kind = source.Installer
-		}
-		for other, count := range shared {
+		for _, other := range others {
 			// Two applications may each bring a Service of the same name, such as redis.
-			if 2*count > min(counts[u], counts[other]) && areVariants(u, other) {
-				u.Purpose = source.Purpose{Kind: source.Variant, Dir: info.Unit}
-				other.Purpose = u.Purpose
+			if 2*shared[other] > min(file.services, other.services) && areVariants(file, other) {
+				family := source.Purpose{Kind: source.Variant, Path: cmp.Or(file.Purpose.Path, other.Purpose.Path, other.Path())}
+				file.Purpose, other.Purpose = family, family
 			}
 		}
 	}
 }
 
-// areVariants reports whether two files that define the same Services were written as alternatives: as installers,
-// as one Service in several types, or as one workload under kindred file names, such as web.yaml and web-gcs.yaml.
-func areVariants(a, b *source.Unit) bool {
-	wordsA, wordsB := wordsOfName(a), wordsOfName(b)
-	switch {
-	case slices.ContainsFunc(slices.Concat(wordsA, wordsB), func(word string) bool { return slices.Contains(leftovers, word) }):
-		return false
-	case a.Purpose.Kind != source.Deployed && b.Purpose.Kind != source.Deployed, isNamedForType(a) && isNamedForType(b):
-		return true
-	}
-	workloads := map[string]bool{}
-	for _, object := range a.Objects {
-		workloads[object.Name()] = workloads[object.Name()] || isWorkload(object)
-	}
-	return slices.ContainsFunc(b.Objects, func(object *models.Object) bool { return workloads[object.Name()] && isWorkload(object) }) &&
-		slices.ContainsFunc(wordsA, func(word string) bool { return slices.Contains(wordsB, word) })
+func isPlainFile(u *source.Unit) bool {
+	return u.Purpose.MayBeDeployed() && !u.Evaluated && u.Info().Rendering == "" && u.Info().Cluster == ""
 }
 
-// wordsOfName returns the words of a file's name, in lower case and without its extension.
-func wordsOfName(u *source.Unit) []string {
-	_, file := u.Home()
-	return strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(file, filepath.Ext(file))), func(r rune) bool { return !unicode.IsLetter(r) })
+// IsInstaller reports whether a unit is one file with a whole application, roles or CRDs included.
+// Such a file is often put together from others, or is one of several editions.
+func IsInstaller(u *source.Unit) bool {
+	return isPlainFile(u) && slices.ContainsFunc(u.Objects, func(object *models.Object) bool {
+		kind := object.Kind()
+		return kind == "Role" || kind == "ClusterRole" || kind == "CustomResourceDefinition"
+	}) && slices.ContainsFunc(u.Objects, isWorkload)
+}
+
+// areVariants reports whether two files that define the same Services were written as alternatives: as one Service
+// in several types, or with a workload in common and as installers or under kindred names, such as web.yaml and web-gcs.yaml.
+func areVariants(a, b *manifest) bool {
+	wordsA, wordsB := a.words(), b.words()
+	if slices.ContainsFunc(slices.Concat(wordsA, wordsB), func(word string) bool { return slices.Contains(leftovers, word) }) {
+		return false
+	}
+	areKindred := slices.ContainsFunc(wordsA, func(word string) bool {
+		return len(word) > 1 && slices.Contains(wordsB, word) && !slices.Contains(commonWords, word)
+	})
+	// One large file may be compared with many small ones.
+	if a, b = a.inspect(), b.inspect(); len(a.Objects) > len(b.Objects) {
+		a, b = b, a
+	}
+	return a.isNamedForType() && b.isNamedForType() ||
+		slices.ContainsFunc(a.Objects, func(object *models.Object) bool { return b.workloads[object.Name()] && isWorkload(object) }) &&
+			(areKindred || a.isInstaller && b.isInstaller)
+}
+
+// words returns those of the file's name, in lower case and without its extension.
+func (m *manifest) words() []string {
+	_, name := m.Home()
+	return strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name))), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// isNamedForType reports whether the file holds only a Service, and has the Service's type in its name.
+func (m *manifest) isNamedForType() bool {
+	serviceType := m.Objects[0].Root.Get("spec", "type").Str()
+	return len(m.Objects) == 1 && serviceType != "" && strings.Contains(strings.Join(m.words(), ""), strings.ToLower(serviceType))
+}
+
+func (m *manifest) inspect() *manifest {
+	if m.workloads == nil {
+		m.workloads, m.isInstaller = map[string]bool{}, IsInstaller(m.Unit)
+		for _, object := range m.Objects {
+			m.workloads[object.Name()] = m.workloads[object.Name()] || isWorkload(object)
+		}
+	}
+	return m
 }
 
 func isWorkload(object *models.Object) bool {
 	return !object.IsService() && len(kube.PodTemplates(object)) > 0
-}
-
-func isSetUp(object *models.Object) bool {
-	kind := object.Kind()
-	return kind == "Role" || kind == "ClusterRole" || kind == "CustomResourceDefinition"
-}
-
-// isNamedForType reports whether a file holds only a Service, and has the Service's type in its name.
-func isNamedForType(u *source.Unit) bool {
-	if len(u.Objects) != 1 || !u.Objects[0].IsService() {
-		return false
-	}
-	serviceType := u.Objects[0].Root.Get("spec", "type").Str()
-	return serviceType != "" && strings.Contains(strings.Join(wordsOfName(u), ""), strings.ToLower(serviceType))
 }

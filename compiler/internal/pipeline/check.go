@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 
-	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 )
 
@@ -31,11 +30,7 @@ func (p *Pipeline) CheckAll(ctx context.Context, job string) ([]*source.Unit, er
 	if err := p.RequireObjects(ctx, units, job, "Kubernetes objects"); err != nil {
 		return nil, err
 	}
-	err = p.CheckGraph(ctx, units)
-	for _, u := range units {
-		layout.DropExcused(u)
-	}
-	return units, err
+	return units, p.CheckGraph(ctx, units)
 }
 
 // FinishCheck reports on the units of [Pipeline.CheckAll], less what lies outside the job's paths.

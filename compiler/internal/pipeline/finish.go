@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/findings"
+	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 )
@@ -42,6 +43,9 @@ func (p *Pipeline) Finish(ctx context.Context, units []*source.Unit) (*Result, e
 func (p *Pipeline) finish(ctx context.Context, units []*source.Unit, newBaseline string) (*Result, error) {
 	if err := p.reviewSettings(ctx, units); err != nil {
 		return nil, err
+	}
+	for _, u := range units {
+		layout.DropExcused(p.Settings, u)
 	}
 	judged := append([]*source.Unit{p.general}, units...)
 	waived, err := findings.Filter(ctx, p.Settings, judged)

@@ -111,6 +111,11 @@ func (p *Pipeline) Report(finding models.Finding) {
 	}
 }
 
+// ListUnjudged adds what was passed over, and belongs to no one source. It is not safe for concurrent use.
+func (p *Pipeline) ListUnjudged(entries []models.Unjudged) {
+	p.general.Unjudged = append(p.general.Unjudged, entries...)
+}
+
 // HasErrorAt reports whether [Pipeline.Report] was given an error about the file.
 func (p *Pipeline) HasErrorAt(file string) bool {
 	return slices.ContainsFunc(p.general.Findings, func(f models.Finding) bool { return f.File == file && f.Severity == models.Error })

@@ -97,7 +97,7 @@ func (p *Pipeline) CheckObjects(ctx context.Context, u *source.Unit) error {
 func (p *Pipeline) CheckGraph(ctx context.Context, units []*source.Unit) error {
 	shipped := Shipped(units)
 	findings, unjudged := p.Checker.Wiring(shipped)
-	p.general.Unjudged = append(p.general.Unjudged, unjudged...)
+	p.ListUnjudged(unjudged)
 	denials, err := p.Checker.Denials(ctx, shipped)
 	source.AddFindings(units, append(findings, denials...))
 	return err

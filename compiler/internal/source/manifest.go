@@ -52,11 +52,11 @@ func (manifest) Locate(_ context.Context, sites []models.Site) ([]models.Positio
 	return positions, nil
 }
 
-// positionOf returns the position of the nearest value that has one. That value
-// may stand in another file than the rest of its object.
 // FileOf returns the file in which a site of a manifest or a rendering is written.
 func FileOf(site models.Site) string { return positionOf(site).File }
 
+// positionOf returns the position of the nearest value that has one. That value
+// may stand in another file than the rest of its object.
 func positionOf(site models.Site) models.Position {
 	for _, value := range site.Candidates() {
 		if value != nil && value.Line > 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/compiler/internal/graph/address"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/kube"
 	"github.com/svcc-dev/svcc/models/rules"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -101,7 +102,8 @@ func (c *checker) holdsForAddress(absent *absence, from *graph.Node, a graph.Add
 		// A longer name is as likely a sibling from elsewhere: shop-api beside shop, or auth-redis beside a redis that has its own clients.
 		return c.selectsWorkloadNamed(absent.meant, a.Name.Service) ||
 			!c.graph.HasClients(absent.meant) && (from.IsOfLoneChart() || isPrefixedByAnother(from, a.Name.Service, absent.meant.Name))
-	case absent.evidence == nearMiss && c.isNameInUse(a.Name.Service):
+	case absent.evidence == nearMiss && c.graph.ServicesNamed(from, a.Name.Service).Any():
+		// A name that a Service has in another namespace is no misspelling.
 		return false
 	case absent.evidence == otherNamespace && a.Name.Namespace == "":
 		// A ConfigMap that no pod mounts may be read from that namespace, through the API.
@@ -115,11 +117,6 @@ func (c *checker) holdsForAddress(absent *absence, from *graph.Node, a graph.Add
 func isPrefixedByAnother(from *graph.Node, host, service string) bool {
 	prefix, found := strings.CutSuffix(host, "-"+service)
 	return found && (from.IsRendered() || !strings.HasPrefix(from.Name+"-", prefix+"-"))
-}
-
-// isNameInUse reports whether any Service of the cluster has the name, in whatever namespace or environment, so that it is no misspelling.
-func (c *checker) isNameInUse(name string) bool {
-	return c.graph.ServicesNamed(&graph.Node{}, name).Any()
 }
 
 // isHoldersOwn reports whether the Service selects a pod that is given the address.
@@ -265,8 +262,9 @@ func (c *checker) checkAddressPort(from *graph.Node, a graph.Address) {
 	if !a.Reference.HasPort() && (!a.HasPath || a.Scheme == "https") && c.isHoldersOwn(service, from, a) {
 		return
 	}
-	// So may be an HTTPS URL that no pod in view reads. To a bare one, programs often add a port of their own.
-	if !a.Reference.HasPort() && a.Scheme == "https" && (!a.HasPath || len(c.graph.HoldersOf(from, a)) == 0) {
+	// So may be an HTTPS URL that no pod in view reads. To a bare one programs often add the port, unless that is plain HTTP's.
+	isPlainHTTP := c.portsOf(service).has[kube.Port{Number: 80, Protocol: "TCP"}]
+	if !a.Reference.HasPort() && a.Scheme == "https" && (!a.HasPath && !isPlainHTTP || len(c.graph.HoldersOf(from, a)) == 0) {
 		return
 	}
 	message := fmt.Sprintf("%s has port %d, which %s lacks", describeAddress(from, a), a.Port, service.Ref())

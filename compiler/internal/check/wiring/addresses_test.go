@@ -66,7 +66,8 @@ func TestAddresses(t *testing.T) {
 
 		"the pod's port":    {call("http://eu-store-web:8080"), port + " spec.template.spec.containers[0].args[0]: " + `the address "eu-store-web:8080" has port 8080, which Service shop/eu-store-web lacks: 8080 is the pods' port`},
 		"default port":      {call("https://eu-store-web/"), "which for https means 443"},
-		"a bare URL":        {call("https://eu-store-web")},
+		"a bare URL":        {call("https://eu-store-web"), port},
+		"a bare HTTPS URL":  {service("web", "ports: [{port: 55000}]") + calling("cart", "https://web")},
 		"a bare HTTP URL":   {service("web", "ports: [{port: 81}]") + calling("cart", "http://web"), port},
 		"its own base URL":  {selecting("shop/cart", "app: cart", "8080") + calling("shop/cart", "https://cart https://cart/login")},
 		"calling itself":    {service("shop/cart", "selector: {app: cart}, ports: [{port: 8080}]") + calling("shop/cart", "http://cart/jobs"), port},

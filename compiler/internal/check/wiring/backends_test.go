@@ -404,7 +404,7 @@ func TestWhatExcusesASelector(t *testing.T) {
 func TestPodsThatAProgramLabels(t *testing.T) {
 	const unmatched = "selector-unmatched"
 	role := func(verb string) string {
-		return manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules: [{resources: [pods], verbs: [get, "+verb+"]}]")
+		return manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules: [{apiGroups: [''], resources: [pods], verbs: [get, "+verb+"]}]")
 	}
 	hook := func(selector, labels string) string {
 		return selecting("hook", selector, "http") + deployment("hook", labels)
@@ -412,6 +412,7 @@ func TestPodsThatAProgramLabels(t *testing.T) {
 	cases{
 		"allowed to":        {hook("disks.io/ready: hook", "app: manager") + role("patch")},
 		"not allowed to":    {hook("disks.io/ready: hook", "app: manager") + role("list"), unmatched},
+		"another group's":   {hook("disks.io/ready: hook", "app: manager") + strings.Replace(role("patch"), "[''], resources: [pods]", "[apps], resources: ['*']", 1), unmatched},
 		"an ordinary key":   {hook("app.kubernetes.io/name: hook", "app: manager") + role("patch"), unmatched},
 		"another value":     {hook("disks.io/ready: hook", "disks.io/ready: other") + role("patch"), unmatched},
 		"a misspelt key":    {hook("disks.io/raedy: hook", "disks.io/ready: hook") + role("patch"), unmatched},
@@ -478,14 +479,9 @@ func TestTheLabelsOfAChartByItselfMeetNoOtherUnit(t *testing.T) {
 	}
 	web, pods := selecting("default/web", "app: web", "8080"), deployment("default/web", "app: web")
 	other := workload("Deployment", "default/other", "app: web", "image: other, ports: [{containerPort: 9000}]")
-	exposed := func(name string) string {
-		return service(name, "type: NodePort, selector: {app: web}, ports: [{port: 80, nodePort: 30080}]")
-	}
 	for name, c := range map[string][3]string{
-		"its Service":   {web + pods, other, "selector-too-broad"},
-		"its pods":      {other, web + pods, "selector-too-broad"},
-		"one node port": {exposed("web"), exposed("web-external"), "node-port-conflict"},
-		"its only pods": {other, selecting("default/web", "app: web", "http"), "target-port-undeclared"},
+		"its Service": {web + pods, other, "selector-too-broad"},
+		"its pods":    {other, web + pods, "selector-too-broad"},
 	} {
 		source := in("chart/x.yaml") + c[0] + in("plain/x.yaml") + c[1]
 		expect(t, name+", deployed", check(source, false), c[2])

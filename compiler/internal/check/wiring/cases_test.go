@@ -94,8 +94,9 @@ func TestConflicts(t *testing.T) {
 		"variants in one directory":      {in("cpu.yaml") + app("app: a") + in("gpu.yaml") + app("app: a"), "warning wiring/duplicate-service"},
 		"a copy that kept the name":      {in("a.yaml") + app("app: a") + in("b.yaml") + app("app: b"), twice},
 		"variants in a declared cluster": {in("cpu.yaml prod") + app("app: a") + in("gpu.yaml prod") + app("app: a"), twice},
-		"a stand-in in another server":   {service("ops/api", "") + service("ops/api", "type: ExternalName, externalName: api.ops.svc.cluster.local")},
-		"an alias of another":            {service("ops/api", "") + service("ops/api", "type: ExternalName, externalName: api.shop.svc"), twice},
+		"a stand-in in another server":   {service("ops/api", "") + in("inner.yaml") + service("ops/api", "type: ExternalName, externalName: api.ops.svc.cluster.local")},
+		"a loop in one file":             {service("ops/api", "") + service("ops/api", "type: ExternalName, externalName: api.ops.svc.cluster.local"), twice},
+		"an alias of another":            {service("ops/api", "") + in("inner.yaml") + service("ops/api", "type: ExternalName, externalName: api.shop.svc"), twice},
 		"no cross-talk":                  {in("dev/x.yaml") + selecting("web", "app: a", "http") + deployment("a", "app: a") + in("prod/x.yaml") + selecting("web", "app: b", "grpc"), undeclared},
 	}.run(t)
 }
@@ -317,19 +318,21 @@ func TestCopiesOfAnApplicationAreListedAndNotWarnedOf(t *testing.T) {
 	}
 }
 
-func TestRenderingsOfOneWorkloadAreAlternatives(t *testing.T) {
-	check := func(secondWorkload string) []models.Finding {
+func TestRenderingsOfTheSameWorkloadsAreAlternatives(t *testing.T) {
+	check := func(secondWorkloads string) []models.Finding {
 		const exposed = "type: NodePort, ports: [{port: 80, nodePort: 30080}]"
 		objects := parse(t, in("plain/x.yaml")+service("ops/api", exposed)+deployment("ops/api", "app: api")+
-			in("secure/x.yaml")+service("ops/api-tls", exposed)+deployment(secondWorkload, "app: api"))
+			in("secure/x.yaml")+service("ops/api-tls", exposed)+secondWorkloads)
 		rendered := map[*models.Object]graph.Rendered{}
 		for _, object := range objects {
 			rendered[object] = graph.Rendered{Unit: object.Source.Unit}
 		}
 		return checkObjects(objects, Options{Rendered: rendered})
 	}
-	expect(t, "one workload", check("ops/api"))
-	expect(t, "two", check("ops/proxy"), "node-port-conflict")
+	api, proxy := deployment("ops/api", "app: api"), deployment("ops/proxy", "app: api")
+	expect(t, "the same", check(api))
+	expect(t, "another", check(proxy), "node-port-conflict")
+	expect(t, "one of two", check(api+proxy), "node-port-conflict")
 }
 
 func TestAGuessAtEnvironmentsPartsNoServiceFromItsPods(t *testing.T) {

@@ -50,7 +50,7 @@ func (c *checker) checkConflicts() {
 				seen[key] = true
 			}
 			for earlier := range byValue.InAnyNamespace(wanted.value, service.Environment) {
-				if !mayBeSameService(earlier.Node, service) && !areChartAndManifestOfOne(earlier.Node, service) {
+				if !mayBeSameService(earlier.Node, service) {
 					c.reportConflict(wanted, earlier)
 					break
 				}
@@ -62,11 +62,6 @@ func (c *checker) checkConflicts() {
 
 func mayBeSameService(a, b *graph.Node) bool {
 	return a == b || a.Name != "" && a.Name == b.Name && (a.Namespace == b.Namespace || a.Namespace == "" || b.Namespace == "")
-}
-
-// areChartAndManifestOfOne reports whether a chart and another unit each expose the same pods, as two ways to install them do.
-func areChartAndManifestOfOne(a, b *graph.Node) bool {
-	return a.IsOfLoneChart() != b.IsOfLoneChart() && a.Source.Cluster == "" && a.Spec("selector").IsSet() && haveSameSelector(a, b)
 }
 
 func (c *checker) reportConflict(wanted, earlier reservation) {

@@ -87,7 +87,8 @@ func (c *checker) checkDuplicateServices() {
 				continue
 			}
 		}
-		if c.graph.MayBeRenamedApart(first, service) || areDumpsOfOne(first, service) || standsForNamesake(first) != standsForNamesake(service) {
+		if c.graph.MayBeRenamedApart(first, service) || areDumpsOfOne(first, service) ||
+			c.graph.Cluster == "" && first.Source != service.Source && standsForNamesake(first) != standsForNamesake(service) {
 			continue
 		}
 		finding := rules.Finding(duplicateRule,

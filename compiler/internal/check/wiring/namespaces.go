@@ -64,6 +64,6 @@ func isOfHelm(node *graph.Node) bool {
 // areUnrelated reports whether two objects are of different units in no declared cluster, and one has only
 // a stand-in for its namespace, as a chart has that is rendered by itself. Nothing then says whether they will meet.
 func areUnrelated(a, b *graph.Node) bool {
-	isInRelease := func(node *graph.Node) bool { return node.IsOfLoneChart() && node.NamespaceOrDefault() == "default" }
-	return a.Unit != b.Unit && a.Source.Cluster == "" && (isInRelease(a) || isInRelease(b) || (a.Namespace == scaffoldNamespace) != (b.Namespace == scaffoldNamespace))
+	return a.Unit != b.Unit &&
+		(a.IsInRelease() || b.IsInRelease() || a.Source.Cluster == "" && (a.Namespace == scaffoldNamespace) != (b.Namespace == scaffoldNamespace))
 }

@@ -351,7 +351,7 @@ func TestAConversionWebhookThatItsProgramFillsIn(t *testing.T) {
 	source := service("ops/ops-webhook-service", "ports: [{port: 443}]") + manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "a.example.com",
 		"spec: {group: example.com, conversion: {webhook: {clientConfig: {service: {name: webhook-service, namespace: system}}}}}")
 	role := func(resource string) string {
-		return manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules: [{resources: ["+resource+"], verbs: [patch]}]")
+		return manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "r", "rules: [{apiGroups: ['*'], resources: ["+resource+"], verbs: [patch]}]")
 	}
 	cases{"allowed to": {source + role("customresourcedefinitions")}, "not allowed to": {source + role("pods"), "backend-missing"}}.run(t)
 }

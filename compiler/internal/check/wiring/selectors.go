@@ -35,15 +35,12 @@ func (c *checker) checkSelectors() {
 			selections[key] = selected
 		}
 		inOtherUnit := func(pod *graph.Pod) bool { return pod.Unit != service.Unit }
-		isRelated := func(pod *graph.Pod) bool { return !areUnrelated(service, pod.Node) }
 		switch {
 		case len(selected.pods) == 0:
 			c.checkUnmatchedSelector(service, selector, complete)
 		case slices.ContainsFunc(selected.pods[:min(len(selected.pods), maxItems)], inOtherUnit) && workloads.AnyUnreadMayMatch(service, selector):
 			// The pods that are meant may be the ones whose labels and ports are not known.
 		case c.graph.AreStrangers(service, selected.pods[0]):
-		case len(selected.pods) <= maxItems && !slices.ContainsFunc(selected.pods, isRelated):
-			// The pods that are meant may be others with the same labels.
 		case complete || !workloads.AnyOperator(service):
 			c.checkTargetPorts(service, selected, complete)
 		}

@@ -26,7 +26,7 @@ type unwantedQuery struct{ unit, allTargets string }
 func (s *selection) unwantedPodFinder(service *graph.Node, targets []kube.Port) func(target kube.Port) unwantedPod {
 	pods, query := s.pods, unwantedQuery{allTargets: fmt.Sprintf("%#v", targets)}
 	// Without namespaces, other units may well go to other namespaces.
-	if service.Namespace == "" || service.IsOfLoneChart() && service.Namespace == "default" && service.Source.Cluster == "" {
+	if service.Namespace == "" || service.IsInRelease() {
 		pods, query.unit = s.byUnit[service.Unit], service.Unit
 	}
 	results := s.unwanted[query]
@@ -64,7 +64,7 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 		switch {
 		case pod.MayHaveMorePorts || pod.Declares(target) || !isDeclared && !isJob(pod) || !runsBeside(pod, service):
 		case pod != server && pod.Name != "" && pod.Ref() == server.Ref():
-			// Two definitions of one workload never run side by side, and an operator tells its kinds of pod apart.
+			// It is a second definition, which replaces the first, or another template of a custom resource, whose operator adds labels.
 		case target.Name != "" && slices.ContainsFunc(targets, pod.Declares):
 			// Names let workloads share a Service, each taking its own ports.
 		case target.Name != "" && runsToCompletion(pod):
