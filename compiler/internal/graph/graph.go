@@ -11,11 +11,7 @@
 // To follow a new kind of reference, add a row to the table in reference_table.go.
 package graph
 
-import (
-	"slices"
-
-	"github.com/svcc-dev/svcc/models"
-)
+import "github.com/svcc-dev/svcc/models"
 
 // Options says how the objects were obtained.
 type Options struct {
@@ -118,6 +114,5 @@ func (g *Graph) index(options Options) {
 		}
 	}
 	g.services = indexServices(g.Services, options.StaleReferences)
-	// A kustomization needs no declared cluster once what it lacks is fetched.
-	g.findRedefinitions(slices.DeleteFunc(guessed, g.HasUnseenNeighbours), options.Installers)
+	g.findRedefinitions(guessed, options.Installers)
 }

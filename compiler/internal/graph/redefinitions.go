@@ -26,7 +26,8 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 			continue
 		}
 		found, repeated := &g.Redefinition, redefined
-		if installers[earlier.Source] || installers[node.Source] || g.haveLikeWorkloads(earlier, node) {
+		// A kustomization needs no declared cluster once it renders.
+		if installers[earlier.Source] || installers[node.Source] || g.AwaitsKustomize(earlier) || g.AwaitsKustomize(node) || g.haveLikeWorkloads(earlier, node) {
 			found, repeated = &g.Copy, copied
 		}
 		repeated[id] = true

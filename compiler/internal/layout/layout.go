@@ -142,6 +142,7 @@ func (m *marker) isApplication(dir string) bool {
 
 // keepSoleRenderings counts a rendering as deployed if it is the only one to give a file that is. A base
 // is rendered only through what includes it, even if that is just a test's or an example's kustomization.
+// A chart has a rendering of its own.
 func (m *marker) keepSoleRenderings() {
 	if !slices.ContainsFunc(m.units, func(u *source.Unit) bool { return u.Info().Rendering != "" && !u.Purpose.MayBeDeployed() }) {
 		return
@@ -154,7 +155,7 @@ func (m *marker) keepSoleRenderings() {
 		for _, u := range m.units {
 			isLeftToIt := func(object *models.Object) bool {
 				file := fileOf(u, object)
-				return !given[file] && m.paths.Holds(file) && m.purposeOf(filepath.Dir(file)).MayBeDeployed()
+				return !given[file] && !source.IsTemplate(file) && filepath.Base(file) != "Chart.yaml" && m.paths.Holds(file) && m.purposeOf(filepath.Dir(file)).MayBeDeployed()
 			}
 			if u.Info().Rendering == "" || u.Purpose.MayBeDeployed() != wasDeployed || !wasDeployed && !slices.ContainsFunc(u.Objects, isLeftToIt) {
 				continue

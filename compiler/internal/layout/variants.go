@@ -22,8 +22,6 @@ var (
 // manifest is a file that defines Services, and may be one of several variants.
 type manifest struct {
 	*source.Unit
-	// services counts those that it defines.
-	services int
 	// workloads holds the names of its workloads. Both are filled on first use, by inspect.
 	workloads   map[string]bool
 	isInstaller bool
@@ -38,31 +36,22 @@ func markVariants(units []*source.Unit) {
 			continue
 		}
 		file := &manifest{Unit: u}
-		// These are the earlier files with Services of this one, in order, and how many each has.
-		var others []*manifest
-		var shared map[*manifest]int
+		compared := map[*manifest]bool{}
 		for _, object := range u.Objects {
 			if !object.IsService() {
 				continue
 			}
-			file.services++
 			key := service{u.Info().Unit, object.Namespace(), object.Name()}
-			if first := definedBy[key]; first == nil {
+			first := definedBy[key]
+			if first == nil {
 				definedBy[key] = file
-			} else if first != file {
-				if shared == nil {
-					shared = map[*manifest]int{}
-				}
-				if shared[first]++; shared[first] == 1 {
-					others = append(others, first)
-				}
 			}
-		}
-		for _, other := range others {
-			// Two applications may each bring a Service of the same name, such as redis.
-			if 2*shared[other] > min(file.services, other.services) && areVariants(file, other) {
-				family := source.Purpose{Kind: source.Variant, Path: cmp.Or(file.Purpose.Path, other.Purpose.Path, other.Path())}
-				file.Purpose, other.Purpose = family, family
+			if first == nil || first == file || compared[first] {
+				continue
+			}
+			if compared[first] = true; areVariants(file, first) {
+				family := source.Purpose{Kind: source.Variant, Path: cmp.Or(file.Purpose.Path, first.Purpose.Path, first.Path())}
+				file.Purpose, first.Purpose = family, family
 			}
 		}
 	}
@@ -81,23 +70,28 @@ func IsInstaller(u *source.Unit) bool {
 	}) && slices.ContainsFunc(u.Objects, isWorkload)
 }
 
-// areVariants reports whether two files that define the same Services were written as alternatives: as one Service
-// in several types, or with a workload in common and as installers or under kindred names, such as web.yaml and web-gcs.yaml.
+// areVariants reports whether two files that define one Service were written as alternatives: as that Service in several types,
+// or with mostly the same workloads, and as installers or under kindred names such as web.yaml and web-gcs.yaml.
 func areVariants(a, b *manifest) bool {
 	wordsA, wordsB := a.words(), b.words()
 	if slices.ContainsFunc(slices.Concat(wordsA, wordsB), func(word string) bool { return slices.Contains(leftovers, word) }) {
 		return false
 	}
+	// One large file may be compared with many small ones.
+	if a, b = a.inspect(), b.inspect(); len(a.workloads) > len(b.workloads) {
+		a, b = b, a
+	}
+	shared := 0
+	for name := range a.workloads {
+		if b.workloads[name] {
+			shared++
+		}
+	}
 	areKindred := slices.ContainsFunc(wordsA, func(word string) bool {
 		return len(word) > 1 && slices.Contains(wordsB, word) && !slices.Contains(commonWords, word)
 	})
-	// One large file may be compared with many small ones.
-	if a, b = a.inspect(), b.inspect(); len(a.Objects) > len(b.Objects) {
-		a, b = b, a
-	}
-	return a.isNamedForType() && b.isNamedForType() ||
-		slices.ContainsFunc(a.Objects, func(object *models.Object) bool { return b.workloads[object.Name()] && isWorkload(object) }) &&
-			(areKindred || a.isInstaller && b.isInstaller)
+	// Two applications may each bring a workload of the same name, such as redis.
+	return 2*shared > len(a.workloads) && (areKindred || a.isInstaller && b.isInstaller) || a.isNamedForType() && b.isNamedForType()
 }
 
 // words returns those of the file's name, in lower case and without its extension.
@@ -116,7 +110,9 @@ func (m *manifest) inspect() *manifest {
 	if m.workloads == nil {
 		m.workloads, m.isInstaller = map[string]bool{}, IsInstaller(m.Unit)
 		for _, object := range m.Objects {
-			m.workloads[object.Name()] = m.workloads[object.Name()] || isWorkload(object)
+			if isWorkload(object) {
+				m.workloads[object.Name()] = true
+			}
 		}
 	}
 	return m

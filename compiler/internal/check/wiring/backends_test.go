@@ -430,8 +430,9 @@ func TestAChartWithOnlyJobsHasItsPodsElsewhere(t *testing.T) {
 func TestTwoDefinitionsOfAWorkloadDoNotShareAService(t *testing.T) {
 	web, other := selecting("web", "app: web", "8080")+deployment("web", "app: web"), "image: web, ports: [{containerPort: 9090}]"
 	cases{
-		"one name":  {web + in("next.yaml") + workload("Deployment", "web", "app: web", other)},
-		"two names": {web + in("next.yaml") + workload("DaemonSet", "web", "app: web", other), "selector-too-broad"},
+		"one name":         {web + in("next.yaml") + workload("Deployment", "web", "app: web", other)},
+		"with a namespace": {web + in("next.yaml") + workload("Deployment", "shop/web", "app: web", other)},
+		"two names":        {web + in("next.yaml") + workload("DaemonSet", "web", "app: web", other), "selector-too-broad"},
 	}.run(t)
 }
 

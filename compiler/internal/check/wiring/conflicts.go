@@ -50,7 +50,7 @@ func (c *checker) checkConflicts() {
 				seen[key] = true
 			}
 			for earlier := range byValue.InAnyNamespace(wanted.value, service.Environment) {
-				if !mayBeSameService(earlier.Node, service) {
+				if !mayBeSameObject(earlier.Node, service) {
 					c.reportConflict(wanted, earlier)
 					break
 				}
@@ -60,7 +60,7 @@ func (c *checker) checkConflicts() {
 	}
 }
 
-func mayBeSameService(a, b *graph.Node) bool {
+func mayBeSameObject(a, b *graph.Node) bool {
 	return a == b || a.Name != "" && a.Name == b.Name && (a.Namespace == b.Namespace || a.Namespace == "" || b.Namespace == "")
 }
 

@@ -45,7 +45,7 @@ func Copies(graphs []*graph.Graph) (unjudged []models.Unjudged) {
 			continue
 		}
 		second := g.Copy.Second
-		reason := fmt.Sprintf("the application of Service %s is also in %s, so the two are taken for environments and not compared", second.Name, g.Copy.First.Source.Name)
+		reason := fmt.Sprintf("Service %s is also defined in %s, so the two places are taken for environments and not compared", second.Name, g.Copy.First.Source.Name)
 		if g.Copy.Services > 1 {
 			reason += "; the same goes for " + text.Count(g.Copy.Services-1, "more Service")
 		}

@@ -130,7 +130,7 @@ func allocatorsOf(a, b *graph.Node, pools graph.Index[*graph.Node]) (found []*al
 
 // checkSharing reports a claim that clashes with an earlier one in a port, or by the rules of each of the allocators.
 func (c *checker) checkSharing(claim, earlier addressClaim, allocators []*allocator) (reported bool) {
-	if mayBeSameService(claim.Node, earlier.Node) || !claim.Spec("loadBalancerClass").Equal(earlier.Spec("loadBalancerClass")) {
+	if mayBeSameObject(claim.Node, earlier.Node) || !claim.Spec("loadBalancerClass").Equal(earlier.Spec("loadBalancerClass")) {
 		return false
 	}
 	var reason, help string

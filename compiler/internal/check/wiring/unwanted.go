@@ -63,7 +63,7 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 	for _, pod := range pods {
 		switch {
 		case pod.MayHaveMorePorts || pod.Declares(target) || !isDeclared && !isJob(pod) || !runsBeside(pod, service):
-		case pod != server && pod.Name != "" && pod.Ref() == server.Ref():
+		case pod != server && pod.Kind() == server.Kind() && mayBeSameObject(pod.Node, server.Node):
 			// It is a second definition, which replaces the first, or another template of a custom resource, whose operator adds labels.
 		case target.Name != "" && slices.ContainsFunc(targets, pod.Declares):
 			// Names let workloads share a Service, each taking its own ports.
