@@ -18,6 +18,8 @@ type Redefinition struct {
 // findRedefinitions sets [Graph.Redefinition] and [Graph.Copy], if several units define one of the Services.
 func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Source]bool) {
 	first, copied, redefined := map[Identity]*Node{}, map[Identity]bool{}, map[Identity]bool{}
+	// What is written for kustomize needs no declared cluster once it is rendered.
+	isExpected := func(node *Node) bool { return installers[node.Source] || g.AwaitsKustomize(node) || g.MayBeMoved(node) }
 	for _, node := range services {
 		id, _ := node.Identity()
 		first[id] = cmp.Or(first[id], node)
@@ -26,8 +28,7 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 			continue
 		}
 		found, repeated := &g.Redefinition, redefined
-		// A kustomization needs no declared cluster once it renders.
-		if installers[earlier.Source] || installers[node.Source] || g.AwaitsKustomize(earlier) || g.AwaitsKustomize(node) || g.haveLikeWorkloads(earlier, node) {
+		if isExpected(earlier) || isExpected(node) || g.haveLikeWorkloads(earlier, node) {
 			found, repeated = &g.Copy, copied
 		}
 		repeated[id] = true

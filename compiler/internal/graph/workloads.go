@@ -78,7 +78,9 @@ func (w *Workloads) addPod(node *Node, path models.Path) {
 		return
 	}
 	isPatched := w.graph.IsPatched(node)
-	if isPatched && node.IsPatch() || kube.IsUnreadable(template, models.KindMap) ||
+	// Encrypted labels say nothing of the keys that other namespaces' pods have.
+	isEncrypted := node.Root.Get("sops").IsSet() && slices.ContainsFunc(labels.Entries(), func(field models.Field) bool { return text.HasPlaceholder(field.Value.Str()) })
+	if isPatched && node.IsPatch() || isEncrypted || kube.IsUnreadable(template, models.KindMap) ||
 		kube.IsUnreadable(template.Get("metadata"), models.KindMap) || kube.IsUnreadable(labels, models.KindMap) {
 		w.unknownLabels.Add("", node)
 		return

@@ -493,8 +493,10 @@ func TestTheLabelsOfAChartByItselfMeetNoOtherUnit(t *testing.T) {
 }
 
 func TestValuesThatAreFilledInLater(t *testing.T) {
+	encrypted := selecting("shop/web", "app: web", "8080") + deployment("shop/web", `app: "ENC[AES256_GCM,data:Y4v8,type:str]"`) + "sops: {version: 3.9.0}\n"
 	cases{
 		"a target":         {selecting("web", "app: web", "$HTTP_PORT") + deployment("web", "app: web")},
-		"encrypted labels": {selecting("web", "app: web", "8080") + deployment("web", `app: "ENC[AES256_GCM,data:Y4v8,type:str]"`)},
+		"encrypted labels": {encrypted},
+		"beside those":     {encrypted + selecting("blog/api", "app: apii", "8080") + deployment("blog/api", "app: api"), "selector-unmatched"},
 	}.run(t)
 }
