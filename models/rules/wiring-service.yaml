@@ -19,7 +19,7 @@ rules:
     when: >-
       self.protocol == 'TCP' && has(self.port) &&
       [self.?name.orValue(''), self.?appProtocol.orValue(''), string(self.?targetPort.orValue(''))].exists(name,
-        name.contains('udp') && name.matches('(^|-)udp[0-9]*(-|$)') && !name.contains('tcp') || name in ['wireguard', 'ntp', 'tftp', 'dhcp'])
+        name.contains('udp') && name.matches('(^|-)udp[0-9]*(-|$)') && !name.matches('tcp|-metrics$') || name in ['wireguard', 'ntp', 'tftp', 'dhcp'])
     require: >-
       spec.type == 'ExternalName' || spec.?clusterIP.orValue('') == 'None' ||
       parent.exists(other, other.protocol == 'UDP' && other.?port.orValue(0) == self.port)

@@ -500,3 +500,18 @@ func TestValuesThatAreFilledInLater(t *testing.T) {
 		"beside those":     {encrypted + selecting("blog/api", "app: apii", "8080") + deployment("blog/api", "app: api"), "selector-unmatched"},
 	}.run(t)
 }
+
+func TestPodsThatRunOnlyAtTimes(t *testing.T) {
+	rollout := manifest("argoproj.io/v1alpha1", "Rollout", "preview", "spec: {selector: {matchLabels: {app: web}}, template: "+template("app: web", serving)+
+		", strategy: {canary: {steps: [{experiment: {templates: [{metadata: {labels: {app: preview}}}]}}]}}}")
+	cron := func(suspend string) string {
+		return selecting("web", "app: web", "8080") + deployment("web", "app: web") +
+			manifest("batch/v1", "CronJob", "j", "spec: {suspend: "+suspend+", jobTemplate: {spec: {template: "+template("app: web", "image: a")+"}}}")
+	}
+	cases{
+		"an experiment's":     {rollout + selecting("preview", "app: preview", "http")},
+		"no experiment's":     {rollout + selecting("preview", "app: previews", "http"), "selector-unmatched"},
+		"a CronJob":           {cron("false"), "selector-too-broad"},
+		"a suspended CronJob": {cron("true")},
+	}.run(t)
+}

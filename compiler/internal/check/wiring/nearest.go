@@ -9,6 +9,7 @@ import (
 	"github.com/xrash/smetrics"
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -111,6 +112,15 @@ func (m *mismatch) lacksOnlyElectedRole() bool {
 		slices.Contains([]string{"master", "primary", "leader", "active", "replica", "slave", "secondary", "standby", "follower"}, label.Value) ||
 		label.Value == "true" && slices.ContainsFunc([]string{"master", "Master", "primary", "leader", "active"},
 			func(word string) bool { return strings.HasSuffix(label.Key, word) })
+}
+
+// lacksOnlyExperimentLabels reports whether the pod is an Argo Rollout's, and a step of that runs an experiment with the labels that it lacks.
+func (m *mismatch) lacksOnlyExperimentLabels() bool {
+	return slices.ContainsFunc(m.pod.Spec("strategy", "canary", "steps").Elements(), func(step *models.Value) bool {
+		return slices.ContainsFunc(step.Get("experiment", "templates").Elements(), func(template *models.Value) bool {
+			return graph.ReadLabels(template.Get("metadata", "labels")).HasAll(m.unmatched)
+		})
+	})
 }
 
 // describeUnmatched says what the labels have in place of each one that they lack.

@@ -103,7 +103,7 @@ func (c *checker) checkUDPTarget(service *graph.Node, selected *selection, targe
 	if target.Number == 0 || pod == nil || service.Root.At(path).Get("protocol").IsSet() || service.AsService().IsHeadless() || slices.Contains(targets, asUDP) {
 		return
 	}
-	if name := service.Root.At(path).Get("name").Str(); hasWord(name, "udp") && !strings.Contains(name, "tcp") {
+	if name := service.Root.At(path).Get("name").Str(); hasWord(name, "udp") && !strings.Contains(name, "tcp") && !strings.HasSuffix(name, "-metrics") {
 		return // The rule about ports that are named for UDP reports it.
 	}
 	finding := rules.Finding("wiring/target-port-undeclared",

@@ -59,7 +59,7 @@ func (c *checker) checkUnmatchedSelector(service *graph.Node, selector graph.Lab
 
 // mayGetLabelsLater reports whether the running pods may be given the labels that their template lacks.
 func (c *checker) mayGetLabelsLater(service *graph.Node, nearest *mismatch) bool {
-	return nearest.lacksOnlyElectedRole() || c.mayLabelItself(nearest) || c.mayBeLabelledByProgram(service, nearest)
+	return nearest.lacksOnlyElectedRole() || nearest.lacksOnlyExperimentLabels() || c.mayLabelItself(nearest) || c.mayBeLabelledByProgram(service, nearest)
 }
 
 // mayHavePodsElsewhere reports whether a selector that resembles no workload in view is likely meant for one that is not.

@@ -83,7 +83,7 @@ func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, t
 // runsBeside reports whether the pod is one of the author's that will run in the Service's namespace.
 func runsBeside(pod *graph.Pod, service *graph.Node) bool {
 	replicas, hasReplicas := pod.Spec("replicas").Int64()
-	return !pod.HasController() && !isHookApart(pod) && !pod.MayNotExist() && (!hasReplicas || replicas != 0) &&
+	return !pod.HasController() && !isHookApart(pod) && !pod.MayNotExist() && (!hasReplicas || replicas != 0) && !pod.Spec("suspend").IsTrue() &&
 		(pod.NamespaceOrDefault() == service.NamespaceOrDefault() || pod.Unit == service.Unit)
 }
 
