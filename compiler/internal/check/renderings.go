@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/compiler/internal/render/helm/chart"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 )
@@ -27,7 +28,7 @@ func renderedObjects(units []*source.Unit) map[*models.Object]graph.Rendered {
 			}
 			definition := u.Definition(object)
 			r := graph.Rendered{Unit: object.Source.Unit}
-			if filepath.Base(info.File) == "Chart.yaml" {
+			if filepath.Base(info.File) == chart.MetadataFile {
 				r.Root = info.File
 			}
 			if info.Rendering != "" && sharers[info.Unit] > 1 {

@@ -17,7 +17,8 @@ type Redefinition struct {
 
 // findRedefinitions sets [Graph.Redefinition] and [Graph.Copy], if several units define one of the Services.
 func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Source]bool) {
-	first, copied, redefined := map[Identity]*Node{}, map[Identity]bool{}, map[Identity]bool{}
+	first := map[Identity]*Node{}
+	var copied, redefined tally
 	// What is written for kustomize needs no declared cluster once it is rendered.
 	isExpected := func(node *Node) bool { return installers[node.Source] || g.AwaitsKustomize(node) || g.MayBeMoved(node) }
 	for _, node := range services {
@@ -27,14 +28,27 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 		if earlier.Unit == node.Unit || g.MayBeRenamedApart(earlier, node) {
 			continue
 		}
-		found, repeated := &g.Redefinition, redefined
 		if isExpected(earlier) || isExpected(node) || g.haveLikeWorkloads(earlier, node) {
-			found, repeated = &g.Copy, copied
+			copied.add(id, earlier, node)
+		} else {
+			redefined.add(id, earlier, node)
 		}
-		repeated[id] = true
-		*found = cmp.Or(*found, &Redefinition{First: earlier, Second: node})
-		(*found).Services = len(repeated)
 	}
+	g.Copy, g.Redefinition = copied.redefinition, redefined.redefinition
+}
+
+// tally gathers a [Redefinition], which stays nil until a Service is added.
+type tally struct {
+	redefinition *Redefinition
+	services     map[Identity]bool
+}
+
+func (t *tally) add(id Identity, first, second *Node) {
+	if t.redefinition == nil {
+		t.redefinition, t.services = &Redefinition{First: first, Second: second}, map[Identity]bool{}
+	}
+	t.services[id] = true
+	t.redefinition.Services = len(t.services)
 }
 
 // haveLikeWorkloads reports whether two Services each come with a workload, and those have one name too.

@@ -97,7 +97,7 @@ func (g *Graph) Resolve(from *Node, namespace, name string) (service *Node, cand
 		return nil, nil
 	}
 	for _, candidate := range candidates {
-		if candidate.Unit != from.Unit && g.Cluster == "" && from.IsOfLoneChart() && candidate.IsOfLoneChart() && strings.Contains(name, HelmRelease) {
+		if candidate.Unit != from.Unit && g.Cluster == "" && candidate.IsOfLoneChart() && from.IsOfOwnRelease(name) {
 			continue // Two releases do not have one name.
 		}
 		if candidate.NamespaceOrDefault() == orDefault(namespace) || candidate.Unit == from.Unit && namespace == from.Namespace {

@@ -3,6 +3,7 @@ package graph
 import (
 	"strings"
 
+	"github.com/svcc-dev/svcc/compiler/internal/render/helm/chart"
 	"github.com/svcc-dev/svcc/models/text"
 )
 
@@ -64,11 +65,13 @@ func (g *Graph) MayBeMoved(node *Node) bool {
 // IsRendered reports whether the object is in its final form, as part of a rendering or a plan.
 func (n *Node) IsRendered() bool { return n.rendered != nil }
 
-// HelmRelease is the name that Helm gives a release when it is told none.
-const HelmRelease = "release-name"
-
 // IsOfLoneChart reports whether the object comes from a chart that is rendered by itself.
 func (n *Node) IsOfLoneChart() bool { return n.rendered != nil && n.rendered.Root != "" }
+
+// IsOfOwnRelease reports whether a name is made from that of a release which has only the object's chart.
+func (n *Node) IsOfOwnRelease(name string) bool {
+	return n.IsOfLoneChart() && strings.Contains(name, chart.DefaultRelease)
+}
 
 // IsInRelease reports whether the object is of a chart that is rendered by itself, in no
 // declared cluster, and goes to the namespace of the release, which may be any.

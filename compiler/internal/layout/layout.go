@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/config"
+	"github.com/svcc-dev/svcc/compiler/internal/render/helm/chart"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/files"
@@ -144,26 +145,33 @@ func (m *marker) isApplication(dir string) bool {
 // is rendered only through what includes it, even if that is just a test's or an example's kustomization.
 // A chart has a rendering of its own.
 func (m *marker) keepSoleRenderings() {
-	if !slices.ContainsFunc(m.units, func(u *source.Unit) bool { return u.Info().Rendering != "" && !u.Purpose.MayBeDeployed() }) {
+	apart := slices.DeleteFunc(slices.Clone(m.units), func(u *source.Unit) bool { return u.Info().Rendering == "" || u.Purpose.MayBeDeployed() })
+	if len(apart) == 0 {
 		return
 	}
 	given := map[string]bool{}
-	fileOf := func(u *source.Unit, object *models.Object) string {
-		return source.FileOf(models.Site{Object: u.Definition(object)})
-	}
-	for _, wasDeployed := range [...]bool{true, false} {
-		for _, u := range m.units {
-			isLeftToIt := func(object *models.Object) bool {
-				file := fileOf(u, object)
-				return !given[file] && !source.IsTemplate(file) && filepath.Base(file) != "Chart.yaml" && m.paths.Holds(file) && m.purposeOf(filepath.Dir(file)).MayBeDeployed()
-			}
-			if u.Info().Rendering == "" || u.Purpose.MayBeDeployed() != wasDeployed || !wasDeployed && !slices.ContainsFunc(u.Objects, isLeftToIt) {
-				continue
-			}
-			u.Purpose = source.Purpose{}
-			for _, object := range u.Objects {
-				given[fileOf(u, object)] = true
-			}
+	keep := func(u *source.Unit) {
+		u.Purpose = source.Purpose{}
+		for _, object := range u.Objects {
+			given[definitionFile(u, object)] = true
 		}
 	}
+	for _, u := range m.units {
+		if u.Info().Rendering != "" && u.Purpose.MayBeDeployed() {
+			keep(u)
+		}
+	}
+	for _, u := range apart {
+		if slices.ContainsFunc(u.Objects, func(object *models.Object) bool {
+			file := definitionFile(u, object)
+			isOfChart := source.IsTemplate(file) || filepath.Base(file) == chart.MetadataFile
+			return !given[file] && !isOfChart && m.paths.Holds(file) && m.purposeOf(filepath.Dir(file)).MayBeDeployed()
+		}) {
+			keep(u)
+		}
+	}
+}
+
+func definitionFile(u *source.Unit, object *models.Object) string {
+	return source.FileOf(models.Site{Object: u.Definition(object)})
 }

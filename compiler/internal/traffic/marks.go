@@ -3,6 +3,7 @@ package traffic
 import (
 	"slices"
 
+	"github.com/svcc-dev/svcc/compiler/internal/check/wiring"
 	"github.com/svcc-dev/svcc/models"
 )
 
@@ -10,7 +11,7 @@ import (
 // The graph judges nothing itself, so it never disagrees with `svcc check`.
 func (f *follower) mark(finding models.Finding, file string) {
 	object, path := finding.Site.Object, finding.Site.Path
-	isWiring := finding.Group() == "wiring" && finding.Rule != "wiring/undeclared-clusters"
+	isWiring := finding.Group() == "wiring" && finding.Rule != wiring.UndeclaredRule
 	if f.nodes[object] == nil || !isWiring && finding.Severity != models.Error {
 		return
 	}

@@ -74,7 +74,7 @@ func (c *checker) findAbsence(from *graph.Node, reference graph.Reference) *abse
 		if service := c.plainlyMeantService(from, reference); service != nil {
 			return &absence{plainlyMeant, service}
 		}
-		if (reference.Role == graph.RoleRoute || reference.Role == graph.RoleWebhook) && isOfOwnChart(from, name) && c.isWhollyInView(from) {
+		if (reference.Role == graph.RoleRoute || reference.Role == graph.RoleWebhook) && from.IsOfOwnRelease(name) && c.isWhollyInView(from) {
 			return &absence{evidence: ownChart}
 		}
 	}

@@ -254,17 +254,7 @@ func (c *checker) checkAddressPort(from *graph.Node, a graph.Address) {
 	}) {
 		return
 	}
-	// A program that is given a bare URL of a Service with several ports may choose among them.
-	if !a.Reference.HasPort() && (!a.HasPath && len(service.Spec("ports").Elements()) > 1 || c.graph.DefinesUpstream(from, a.Host)) {
-		return
-	}
-	// A bare or HTTPS URL of the program's own Service is how it calls itself in the links that it writes, behind whatever ends TLS.
-	if !a.Reference.HasPort() && (!a.HasPath || a.Scheme == "https") && c.isHoldersOwn(service, from, a) {
-		return
-	}
-	// So may be an HTTPS URL that no pod in view reads. To a bare one programs often add the port, unless that is plain HTTP's.
-	isPlainHTTP := c.portsOf(service).has[kube.Port{Number: 80, Protocol: "TCP"}]
-	if !a.Reference.HasPort() && a.Scheme == "https" && (!a.HasPath && !isPlainHTTP || len(c.graph.HoldersOf(from, a)) == 0) {
+	if !a.Reference.HasPort() && c.mayNotDialDefaultPort(from, a, service) {
 		return
 	}
 	message := fmt.Sprintf("%s has port %d, which %s lacks", describeAddress(from, a), a.Port, service.Ref())
@@ -281,6 +271,20 @@ func (c *checker) checkAddressPort(from *graph.Node, a graph.Address) {
 	finding := rules.Finding("wiring/address-port-missing", message, help)
 	finding.Related = describe.RelatedPorts(service)
 	c.report(finding, from, reference.PortPath)
+}
+
+// mayNotDialDefaultPort reports whether a URL with no port may be put to another use than a connection to its scheme's port.
+func (c *checker) mayNotDialDefaultPort(from *graph.Node, a graph.Address, service *graph.Node) bool {
+	// A program that is given a bare URL of a Service with several ports may choose among them.
+	if !a.HasPath && len(service.Spec("ports").Elements()) > 1 || c.graph.DefinesUpstream(from, a.Host) {
+		return true
+	}
+	// A bare or HTTPS URL of the program's own Service is how it calls itself in the links that it writes, behind whatever ends TLS.
+	if (!a.HasPath || a.Scheme == "https") && c.isHoldersOwn(service, from, a) {
+		return true
+	}
+	// So may be an HTTPS URL that no pod in view reads. To a bare one programs often add the port, unless that is plain HTTP's.
+	return a.Scheme == "https" && (!a.HasPath && !c.portsOf(service).has[kube.Port{Number: 80, Protocol: "TCP"}] || len(c.graph.HoldersOf(from, a)) == 0)
 }
 
 // describeAddress names an address, and its line if it stands in a longer text.

@@ -30,10 +30,7 @@ func (c *checker) checkUndeclaredClusters() {
 		return
 	}
 	message := fmt.Sprintf("the name %q is defined in two places that look like two environments, so they are not compared", redefinition.Second.Name)
-	if redefinition.Services > 1 {
-		message += "; the same goes for " + text.Count(redefinition.Services-1, "more Service")
-	}
-	finding := rules.Finding(UndeclaredRule, message, declareClusters)
+	finding := rules.Finding(UndeclaredRule, message+andMore(redefinition.Services-1), declareClusters)
 	finding.Related = describe.Related(redefinition.First, models.PathOf("metadata", "name"), "also defined here")
 	c.report(finding, redefinition.Second, models.PathOf("metadata", "name"))
 }
@@ -46,9 +43,7 @@ func Copies(graphs []*graph.Graph) (unjudged []models.Unjudged) {
 		}
 		second := g.Copy.Second
 		reason := fmt.Sprintf("Service %s is also defined in %s, so the two places are taken for environments and not compared", second.Name, g.Copy.First.Source.Name)
-		if g.Copy.Services > 1 {
-			reason += "; the same goes for " + text.Count(g.Copy.Services-1, "more Service")
-		}
+		reason += andMore(g.Copy.Services - 1)
 		unjudged = append(unjudged, models.Unjudged{File: second.Source.File, Line: int(second.Root.Line), Reason: reason, Help: declareClusters})
 	}
 	return unjudged
@@ -112,10 +107,16 @@ func (c *checker) checkDuplicateServices() {
 		c.report(finding, service, models.PathOf("metadata", "name"))
 	}
 	for _, v := range variants {
-		if v.services > 0 {
-			c.findings[v.finding].Message += "; the same goes for " + text.Count(v.services, "more Service")
-		}
+		c.findings[v.finding].Message += andMore(v.services)
 	}
+}
+
+// andMore ends a message that stands for further Services too, if there are any.
+func andMore(services int) string {
+	if services == 0 {
+		return ""
+	}
+	return "; the same goes for " + text.Count(services, "more Service")
 }
 
 // areDumpsOfOne reports whether two files show one live object, as overlapping dumps and tests' data do.

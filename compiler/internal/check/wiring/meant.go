@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/compiler/internal/render/helm/chart"
 )
 
 // scaffoldNamespace is what Kubebuilder writes for kustomize to replace. A rendering that still has it is a part that is switched off.
@@ -87,7 +88,7 @@ func (c *checker) likenessOf(from *graph.Node, reference graph.Reference, servic
 	if isRelated && match != graph.PortMissing && !c.isReached(reach{service, reference.Role, port.Number}) {
 		return relatedName
 	}
-	if !isClient && isOfOwnChart(from, reference.Service) && match != graph.PortMissing && !c.isReached(reach{service, reference.Role, 0}) {
+	if !isClient && from.IsOfOwnRelease(reference.Service) && match != graph.PortMissing && !c.isReached(reach{service, reference.Role, 0}) {
 		return sameRelease
 	}
 	return unlike
@@ -97,12 +98,7 @@ func (c *checker) likenessOf(from *graph.Node, reference graph.Reference, servic
 // chart, the last word of a name that is made from the release's says what is called, as in RELEASE-redis.
 func isPlainlyHostOf(from *graph.Node, host string, service *graph.Node) bool {
 	return strings.HasSuffix(service.Name, "-"+host) || bareName(host) == bareName(service.Name) ||
-		isOfOwnChart(from, host) && !strings.HasSuffix(host, graph.HelmRelease) && hasWord(service.Name, host[strings.LastIndex(host, "-")+1:])
-}
-
-// isOfOwnChart reports whether a name is made from that of a release which has only the object's chart.
-func isOfOwnChart(from *graph.Node, name string) bool {
-	return from.IsOfLoneChart() && strings.Contains(name, graph.HelmRelease)
+		from.IsOfOwnRelease(host) && !strings.HasSuffix(host, chart.DefaultRelease) && hasWord(service.Name, host[strings.LastIndex(host, "-")+1:])
 }
 
 // selectsWorkloadNamed reports whether the Service selects the pods of a workload of its own unit that has the name.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring/describe"
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/compiler/internal/render/helm/chart"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/rules"
 )
@@ -37,7 +38,7 @@ func (c *checker) checkMonitor(node *graph.Node) {
 
 // selectsOwnRelease reports whether a chart's monitor asks for a label with the release's name, which only that chart's Services have.
 func selectsOwnRelease(m *graph.Monitor) bool {
-	return m.IsOfLoneChart() && slices.ContainsFunc(m.Labels, func(label graph.Label) bool { return label.Value == graph.HelmRelease })
+	return m.IsOfLoneChart() && slices.ContainsFunc(m.Labels, func(label graph.Label) bool { return label.Value == chart.DefaultRelease })
 }
 
 // checkReleaseNamespace reports a chart's monitor that is put in a namespace of its own, beside Prometheus, and

@@ -3,7 +3,6 @@ package wiring
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring/describe"
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
@@ -73,13 +72,14 @@ func (c *checker) mayHavePodsElsewhere(service *graph.Node, selector graph.Label
 // isForAnotherChart reports whether a chart's Service selects by labels that have nothing to do with
 // the chart, while each of the chart's workloads has a Service already, as with one for a sidecar elsewhere.
 func (c *checker) isForAnotherChart(service *graph.Node, selector graph.Labels) bool {
-	pods := c.graph.Workloads().InUnitOf(service).First(maxItems)
-	return service.IsOfLoneChart() && !slices.ContainsFunc(selector, func(label graph.Label) bool { return strings.Contains(label.Value, graph.HelmRelease) }) &&
-		!slices.ContainsFunc(pods, func(pod *graph.Pod) bool {
-			m := newMismatch(service, selector, pod)
-			return m.resemblance > 0 || len(m.unmatched) < len(selector) || !runsToCompletion(pod) && len(c.servicesSelecting(pod.Node)) == 0 ||
-				slices.ContainsFunc(selector, func(label graph.Label) bool { return sharedWords(label.Value, pod.Name) > 0 })
-		})
+	if !service.IsOfLoneChart() || slices.ContainsFunc(selector, func(label graph.Label) bool { return service.IsOfOwnRelease(label.Value) }) {
+		return false
+	}
+	return !slices.ContainsFunc(c.graph.Workloads().InUnitOf(service).First(maxItems), func(pod *graph.Pod) bool {
+		m := newMismatch(service, selector, pod)
+		return m.resemblance > 0 || len(m.unmatched) < len(selector) || !runsToCompletion(pod) && len(c.servicesSelecting(pod.Node)) == 0 ||
+			slices.ContainsFunc(selector, func(label graph.Label) bool { return sharedWords(label.Value, pod.Name) > 0 })
+	})
 }
 
 // isLeftoverPatch reports whether a workload is a patch that no kustomization lists any longer: with neither

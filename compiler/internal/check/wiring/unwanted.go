@@ -43,13 +43,10 @@ func (s *selection) unwantedPodFinder(service *graph.Node, targets []kube.Port) 
 }
 
 func findUnwantedPod(service *graph.Node, pods []*graph.Pod, target kube.Port, targets []kube.Port) unwantedPod {
-	if service.Environment != (graph.Environment{}) {
+	pods = slices.DeleteFunc(slices.Clone(pods), func(pod *graph.Pod) bool {
 		// Nothing says that one of several alternatives is deployed with what lies outside it.
-		pods = slices.DeleteFunc(slices.Clone(pods), func(pod *graph.Pod) bool { return pod.Environment != service.Environment })
-	}
-	if isUnrelated := func(pod *graph.Pod) bool { return areUnrelated(service, pod.Node) }; slices.ContainsFunc(pods, isUnrelated) {
-		pods = slices.DeleteFunc(slices.Clone(pods), isUnrelated)
-	}
+		return service.Environment != (graph.Environment{}) && pod.Environment != service.Environment || areUnrelated(service, pod.Node)
+	})
 	i := slices.IndexFunc(pods, func(pod *graph.Pod) bool { return pod.Declares(target) })
 	isDeclared := i >= 0
 	if !isDeclared && target.Name == "" {

@@ -89,7 +89,7 @@ func (j *Job) arguments(dir string, edits chart.Edits) []string {
 		add(values.Set != "" && !values.AsString, "--set="+set)
 		add(values.Set != "" && values.AsString, "--set-string="+set)
 	}
-	return append(args, "--", cmp.Or(r.Name, "release-name"), filepath.Join(dir, "chart.tgz"))
+	return append(args, "--", cmp.Or(r.Name, chart.DefaultRelease), filepath.Join(dir, "chart.tgz"))
 }
 
 func valuesPath(dir string, i int) string {

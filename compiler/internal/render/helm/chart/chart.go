@@ -25,6 +25,9 @@ const (
 	SchemaFile   = "values.schema.json"
 )
 
+// DefaultRelease is the name that Helm gives a release when it is told none.
+const DefaultRelease = "release-name"
+
 // Chart is a chart and its subcharts.
 type Chart struct {
 	// Metadata is Chart.yaml.
