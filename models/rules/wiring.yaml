@@ -196,7 +196,7 @@ rules:
   details: >-
     A name is looked up in each pod's containers and native sidecars, and a pod without it is no backend for that port.
     A numeric targetPort needs no declaration, and is reported only where the Service port has no protocol and the
-    containers declare the number as UDP alone.
+    containers declare the number as UDP alone. A chart's port for a feature that is off is left alone while nothing uses it.
   remedy: Use the name of a container port, or a number.
   bad: |
     apiVersion: v1

@@ -52,7 +52,7 @@ func (u helmUser) check(dir, stdin string, args ...string) (lines []string) {
 		u.Fatalf("%v\n%s", err, result.Stderr)
 	}
 	for _, finding := range report.Findings {
-		if strings.HasPrefix(finding.Rule, "api/") {
+		if strings.HasPrefix(finding.Rule, "api/") || slices.Contains(args, "--only=wiring") {
 			line := finding.Rule
 			for _, at := range append([]place{finding}, finding.Related...) {
 				line += fmt.Sprintf(" %s:%d", at.File, at.Line)

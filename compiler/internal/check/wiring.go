@@ -10,6 +10,7 @@ import (
 	"github.com/svcc-dev/svcc/compiler/internal/layout"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/files"
 )
 
 // Wiring returns the findings between objects. It leaves out those that hold only if test data,
@@ -114,7 +115,7 @@ func (c *Checker) Graphs(units []*source.Unit) (graphs []*graph.Graph) {
 func (c *Checker) wiringOptions(units []*source.Unit) wiring.Options {
 	options := wiring.Options{StaleReferences: c.settings.StaleReferences, UnreadPods: map[string]bool{}, Rendered: renderedObjects(units)}
 	options.References, options.Closed, options.Incomplete = referenceRows(c.settings.References), c.closed, map[string]bool{}
-	options.Installers = map[*models.Source]bool{}
+	options.Installers, options.Templates = map[*models.Source]bool{}, files.Reader{Scope: c.settings.Scope}
 	for _, u := range units {
 		if u.IsIncomplete() {
 			options.Incomplete[u.Info().Unit] = true

@@ -27,6 +27,8 @@ type overlays struct {
 	patchLabels map[models.Ref]Labels
 	// kustomized holds the directories of the kustomizations, and renaming those whose own change names or namespaces.
 	kustomized, renaming map[string]bool
+	// components holds the directories of those that are components, and patchingComponents of those of them that have patches.
+	components, patchingComponents map[string]bool
 	// incomplete holds the directories whose kustomizations take in objects that are in no file of the input.
 	incomplete map[string]bool
 }
@@ -35,12 +37,17 @@ func readOverlays(objects []*models.Object) overlays {
 	o := overlays{
 		patched: map[models.Ref]bool{}, podLabels: map[Label]bool{}, patchLabels: map[models.Ref]Labels{},
 		objectLabels: map[Label]bool{}, patchedMonitors: map[string]bool{}, relabelledServices: map[string]bool{},
+		components: map[string]bool{}, patchingComponents: map[string]bool{},
 		kustomized: map[string]bool{}, renaming: map[string]bool{}, incomplete: map[string]bool{}, touched: map[models.Ref]bool{},
 	}
 	for _, object := range objects {
 		o.addPatch(object)
 		if object.Root.Get("resources").IsSet() {
 			o.kustomized[filepath.Dir(sourceOf(object).File)] = true
+		}
+		if object.Kind() == "Component" {
+			dir := filepath.Dir(sourceOf(object).File)
+			o.components[dir], o.patchingComponents[dir] = true, read.HasPatches(object.Root)
 		}
 		if cmp.Or(object.Root.Get("namespace"), object.Root.Get("namePrefix"), object.Root.Get("nameSuffix")).Str() != "" {
 			o.renaming[filepath.Dir(sourceOf(object).File)] = true
@@ -116,6 +123,12 @@ func (g *Graph) HasUnseenNeighbours(node *Node) bool {
 // rendered. Any overlay of that may put it in another namespace.
 func (g *Graph) AwaitsKustomize(node *Node) bool { return nearestOf(g.overlays.kustomized, node) != "" }
 
+// IsInUnusedComponent reports whether an object is part of a kustomize component that no rendering
+// includes. Whatever comes to include it may add labels.
+func (g *Graph) IsInUnusedComponent(node *Node) bool {
+	return nearestOf(g.overlays.components, node) != ""
+}
+
 // nearestOf returns the nearest of the directories that holds an object which is not rendered, or "".
 func nearestOf(dirs map[string]bool, node *Node) string {
 	for dir := node.Unit; node.rendered == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -152,8 +165,10 @@ func (g *Graph) HasPatch(node *Node) bool {
 // AreStrangers reports whether a Service was left out by the kustomization of its
 // directory, and a pod is written elsewhere. The Service is then not in its final
 // form, and the pod that it is meant for has been renamed or moved without it.
+// So it is with a component's Service and a pod that was rendered without the component's patches.
 func (g *Graph) AreStrangers(service *Node, pod *Pod) bool {
-	return service.rendered == nil && g.renderedDirs[service.Unit] && cmp.Or(pod.writtenIn(), pod.Unit) != service.Unit
+	return service.rendered == nil && g.renderedDirs[service.Unit] && cmp.Or(pod.writtenIn(), pod.Unit) != service.Unit ||
+		pod.rendered != nil && nearestOf(g.overlays.patchingComponents, service) != ""
 }
 
 // writtenIn returns the directory of the document that defines a rendered object, or "".

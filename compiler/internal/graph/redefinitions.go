@@ -2,7 +2,10 @@ package graph
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/svcc-dev/svcc/models"
 )
@@ -28,13 +31,20 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 		if earlier.Unit == node.Unit || g.MayBeRenamedApart(earlier, node) {
 			continue
 		}
-		if isExpected(earlier) || isExpected(node) || g.haveLikeWorkloads(earlier, node) {
+		if isExpected(earlier) || isExpected(node) || areOfTwoVersions(earlier, node) || g.haveLikeWorkloads(earlier, node) {
 			copied.add(id, earlier, node)
 		} else {
 			redefined.add(id, earlier, node)
 		}
 	}
 	g.Copy, g.Redefinition = copied.redefinition, redefined.redefinition
+}
+
+// areOfTwoVersions reports whether two objects lie in directories side by side that are named for versions, as an operator's bundles do.
+func areOfTwoVersions(a, b *Node) bool {
+	_, errA := version.ParseSemantic(filepath.Base(a.Unit))
+	_, errB := version.ParseSemantic(filepath.Base(b.Unit))
+	return errA == nil && errB == nil && filepath.Dir(a.Unit) == filepath.Dir(b.Unit)
 }
 
 // tally gathers a [Redefinition], which stays nil until a Service is added.

@@ -15,13 +15,13 @@ var blank = regexp.MustCompile(`^<.+>$`)
 
 // Excuses reports whether the purpose of an object's unit makes a wiring finding about it no fault.
 func Excuses(purpose source.Purpose, finding models.Finding) bool {
-	if purpose.MayBeDeployed() {
+	switch purpose.Kind {
+	case source.Deployed, source.Variant:
 		return false
-	}
-	if purpose.MustWork() {
+	case source.Example:
 		return blank.MatchString(finding.Site.Object.Root.At(finding.Site.Path).Str())
 	}
-	// A test's kustomization may show a fault of the base that it includes.
+	// A test's kustomization may show a fault of the base that it includes, and its values one of the chart.
 	return fspath.Within(purpose.Path, source.FileOf(finding.Site))
 }
 
@@ -40,12 +40,17 @@ func DropExcused(settings *config.Settings, u *source.Unit) {
 func Unjudged(purpose source.Purpose) models.Unjudged {
 	entry := models.Unjudged{File: purpose.Path, Help: "if it is deployed, list it and the rest of its cluster under `clusters` in svcc.yaml; otherwise exclude it"}
 	switch purpose.Kind {
-	case source.TestData:
+	case source.TestData, source.TestValues:
 		entry.Reason = "it looks like test data, so the `wiring` rules are not applied to it"
 	case source.Dependency:
 		entry.Reason = "it holds a program's dependencies, so the `wiring` rules are not applied to it"
 	case source.Archive:
 		entry.Reason = "it looks like an archive, so the `wiring` rules are not applied to it"
+	case source.RetiredChart:
+		entry.Reason = "the chart is deprecated, or a later version lies beside it, so the `wiring` rules are not applied to it"
+		entry.Help = "if it is deployed, list it under `charts` in svcc.yaml; otherwise exclude it"
+	case source.Scaffold:
+		entry.Reason = "it is a part of Kubebuilder's scaffold that no kustomization includes, so the `wiring` rules are not applied to it"
 	case source.Example:
 		entry.Reason = "it looks like examples, so one is not compared with another, nor with what is deployed"
 	default:

@@ -38,13 +38,21 @@ func Mark(settings *config.Settings, units []*source.Unit) {
 		m.paths[path] = true
 	}
 	for _, u := range units {
-		if dir := homeOf(u); dir != "" && len(u.Objects) > 0 && !u.Evaluated && u.Info().Cluster == "" && !m.paths[u.Path()] {
+		if dir := homeOf(u); dir != "" && m.mayMark(u) {
 			u.Purpose = m.purposeOf(dir)
 		}
 	}
 	m.keepSoleRenderings()
+	m.markCharts()
+	m.markScaffolds()
 	markVariants(units)
 }
+
+func (m *marker) mayMark(u *source.Unit) bool {
+	return len(u.Objects) > 0 && !u.Evaluated && u.Info().Cluster == "" && !m.paths[u.Path()]
+}
+
+func (m *marker) isBelowPaths(dir string) bool { return m.paths.Holds(dir) && !m.paths[dir] }
 
 // homeOf returns the directory by which a unit's purpose is told. For what Flux or Argo CD deploys, that is the deployer's.
 func homeOf(u *source.Unit) string {
@@ -68,7 +76,7 @@ type marker struct {
 // purposeOf goes by the highest directory that tells, except that examples may have tests of their own.
 func (m *marker) purposeOf(dir string) source.Purpose {
 	purpose, isKnown := m.purposes[dir]
-	if isKnown || m.paths[dir] || !m.paths.Holds(dir) {
+	if isKnown || !m.isBelowPaths(dir) {
 		return purpose
 	}
 	if purpose = m.purposeOf(filepath.Dir(dir)); purpose.MustWork() {
@@ -87,12 +95,11 @@ func (m *marker) kindOf(dir string) source.PurposeKind {
 	case "testdata", "test-data", "test_data", "testfiles", "fixtures", "__fixtures__", "__snapshot__", "__snapshots__", "__tests__", "tests", "invalid-examples":
 		return source.TestData
 	case "test", "testing", "integration", "conformance":
-		if m.holds(dir, testProgram.MatchString) {
+		if strings.HasSuffix(filepath.ToSlash(dir), "/test/integration") && !isBesideEnvironment(filepath.Dir(dir)) || m.holds(dir, testProgram.MatchString) {
 			return source.TestData
 		}
 	case "e2e", "fake", "mocks":
-		// Beside environments, these are one more.
-		if !slices.ContainsFunc(environments, func(name string) bool { return fspath.IsDir(filepath.Join(dir, "..", name)) }) {
+		if !isBesideEnvironment(dir) {
 			return source.TestData
 		}
 	case "node_modules":
@@ -111,8 +118,17 @@ func (m *marker) kindOf(dir string) source.PurposeKind {
 		if !m.isApplication(dir) && m.holds(dir, func(name string) bool { return page.MatchString(name) && !readme.MatchString(name) }) {
 			return source.Example
 		}
+	default:
+		if name := filepath.Base(dir); (strings.HasSuffix(name, "examples") || strings.HasSuffix(name, "samples")) && !m.isApplication(dir) {
+			return source.Example
+		}
 	}
 	return source.Deployed
+}
+
+// isBesideEnvironment reports whether a directory is likely one more of several environments.
+func isBesideEnvironment(dir string) bool {
+	return slices.ContainsFunc(environments, func(name string) bool { return fspath.IsDir(filepath.Join(dir, "..", name)) })
 }
 
 // holds reports whether a file at any depth below the directory has such a name.
@@ -131,9 +147,9 @@ func (m *marker) isApplication(dir string) bool {
 				if !object.IsService() {
 					continue
 				}
-				words := strings.Split(object.Name(), "-")
+				name := "-" + object.Name() + "-"
 				for above := homeOf(u); above != filepath.Dir(above); above = filepath.Dir(above) {
-					m.applications[above] = m.applications[above] || slices.Contains(words, filepath.Base(above))
+					m.applications[above] = m.applications[above] || strings.Contains(name, "-"+filepath.Base(above)+"-")
 				}
 			}
 		}

@@ -2,11 +2,14 @@ package read
 
 import (
 	"bytes"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/svcc-dev/svcc/compiler/internal/read/parse"
+	"github.com/svcc-dev/svcc/models/fspath"
 )
 
 var (
@@ -39,10 +42,13 @@ func resemblesManifest(data []byte) bool {
 
 // failsForTemplating reports whether template placeholders are why a document
 // cannot be parsed. It masks them and parses again: if the same fault remains, it
-// is a real one.
-func failsForTemplating(d parse.Document) bool {
+// is a real one. A chart's template is not put to that test, since its actions may give any indentation or none.
+func failsForTemplating(d parse.Document, file string) bool {
 	if d.Fault.Rule != parse.RuleSyntax || !templateAction().Match(d.Text) {
 		return false
+	}
+	if bytes.Contains(d.Text, []byte("{{")) && IsChartTemplate(file) {
+		return true
 	}
 	mask := func(action []byte) []byte {
 		return append([]byte("placeholder"), bytes.Repeat([]byte("\n"), bytes.Count(action, []byte("\n")))...)
@@ -53,6 +59,12 @@ func failsForTemplating(d parse.Document) bool {
 	}
 	before, after := firstFault(d.Text), firstFault(maskedLine().ReplaceAll(masked, nil))
 	return before != nil && (after == nil || after.Line != before.Line || after.Message != before.Message)
+}
+
+// IsChartTemplate reports whether a file is below the templates of a chart, where it need not be YAML.
+func IsChartTemplate(file string) bool {
+	chart, _, found := strings.Cut(file, string(filepath.Separator)+"templates"+string(filepath.Separator))
+	return found && fspath.IsFile(filepath.Join(chart, "Chart.yaml"))
 }
 
 func firstFault(data []byte) *parse.Fault {

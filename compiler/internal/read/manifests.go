@@ -25,7 +25,7 @@ func (r *reader) manifests(data []byte) {
 		switch {
 		case d.Fault == nil:
 			parsed = append(parsed, d)
-		case failsForTemplating(d):
+		case failsForTemplating(d, r.source.File):
 			isTemplate = true
 			d.Fault.Rule, d.Fault.Message = ruleTemplate, "this is an unrendered template, which kubectl cannot read"
 			d.Fault.Help = "check what it renders to, as in: helm template CHART | svcc check -"

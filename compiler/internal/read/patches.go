@@ -150,3 +150,8 @@ func asMergePatch(operation *models.Value) *models.Value {
 	}
 	return value
 }
+
+// HasPatches reports whether a kustomization lists any patch.
+func HasPatches(kustomization *models.Value) bool {
+	return slices.ContainsFunc(patchKeys, func(key string) bool { return len(kustomization.Get(key).Elements()) > 0 })
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/config"
+	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/compiler/internal/render"
 	"github.com/svcc-dev/svcc/compiler/internal/render/helm"
 	"github.com/svcc-dev/svcc/compiler/internal/render/helm/chart"
@@ -43,7 +44,7 @@ func (r *run) chartSeeds() (seeds []*root, _ error) {
 func (r *run) isPartOfChart(dir string) bool {
 	charts := filepath.Dir(dir)
 	parent := filepath.Dir(charts)
-	return filepath.Base(charts) == "charts" && r.view.paths.Holds(parent) && isChart(parent) || isTemplate(filepath.Join(dir, chart.MetadataFile))
+	return filepath.Base(charts) == "charts" && r.view.paths.Holds(parent) && isChart(parent) || read.IsChartTemplate(filepath.Join(dir, chart.MetadataFile))
 }
 
 // givenValues returns the values of the flags. A file that the settings name must be there.
@@ -97,7 +98,7 @@ func (r *run) seedsOfChart(dir string, given []helm.Values) (seeds []*root) {
 	tests, _ := r.reader.List(filepath.Join(dir, "ci")) // Most charts have none.
 	for _, entry := range tests {
 		if file := filepath.Join(dir, "ci", entry.Name()); strings.HasSuffix(file, "-values.yaml") && !s.Excludes(file) {
-			add("ci/"+entry.Name(), helm.Release{Values: []helm.Values{{File: file}}}).isTest = true
+			add("ci/"+entry.Name(), helm.Release{Values: []helm.Values{{File: file}}}).testValues = file
 		}
 	}
 	return seeds
@@ -143,7 +144,10 @@ func (r *run) chart(ctx context.Context, root *root, release helm.Release) (*ren
 	root.inputs, root.needs = append(root.inputs, job.Inputs()...), append(root.needs, job.Needs()...)
 	if job.IsLibrary() && release.At == nil {
 		root.info = nil
-		return &render.Rendering{Consumed: slices.DeleteFunc(job.Inputs(), func(file string) bool { return !isTemplate(file) })}, nil
+		return &render.Rendering{Consumed: slices.DeleteFunc(job.Inputs(), func(file string) bool { return !read.IsChartTemplate(file) })}, nil
+	}
+	if release.At == nil && root.parent == nil && release.Chart == root.dir {
+		root.metadata = job.Metadata()
 	}
 	root.charts = append(root.charts, release.Chart)
 	return job.Render(ctx)

@@ -97,7 +97,7 @@ func (r *run) kustomizationSeeds(files []string) (seeds []*root) {
 	dirs = append(dirs, r.above(func(dir string) bool { return kustomizationIn(dir) != "" })...)
 	slices.Sort(dirs)
 	dirs = slices.DeleteFunc(slices.Compact(dirs), func(dir string) bool {
-		return !r.outlineOf(project.Resolve(dir)).isRoot || isTemplate(kustomizationIn(dir))
+		return !r.outlineOf(project.Resolve(dir)).isRoot || read.IsChartTemplate(kustomizationIn(dir))
 	})
 	included, reached := map[string]bool{}, map[string]bool{}
 	for _, dir := range dirs {

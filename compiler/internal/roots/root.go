@@ -30,8 +30,11 @@ type root struct {
 
 	// file is the kustomization or manifest that makes a seed. A deployer that takes it in replaces the seed.
 	file string
-	// isBare marks a chart with its defaults, and isTest one with a file for chart-testing.
-	isBare, isTest bool
+	// isBare marks a chart with its defaults.
+	isBare bool
+	// metadata and testValues are the Chart and TestValues of [source.Rendering].
+	metadata   *models.Value
+	testValues string
 	// isOuter marks a root that lies outside the view.
 	isOuter bool
 
@@ -152,7 +155,7 @@ func family(top *root) []*root {
 }
 
 func (root *root) source() source.Source {
-	rendered := &source.Rendering{Source: root.info, Dir: root.dir, Variant: root.variant, Top: root.seed.dir}
+	rendered := &source.Rendering{Source: root.info, Dir: root.dir, Variant: root.variant, Top: root.seed.dir, Chart: root.metadata, TestValues: root.testValues}
 	if root.failure != nil {
 		rendered.Content.Unjudged = []models.Unjudged{*root.failure}
 		return rendered

@@ -153,7 +153,7 @@ func (r *run) record(root *root) (tasks []task) {
 		}
 		// From outside the view, only a deployer of the project's files can lead into it.
 		isOuter := isOutside || root.context[object]
-		if isDeployer(object) && !root.isTest && (!isOuter || r.around != nil && object.Kind() != "HelmRelease") {
+		if isDeployer(object) && root.testValues == "" && (!isOuter || r.around != nil && object.Kind() != "HelmRelease") {
 			tasks = append(tasks, task{root, object, isOuter})
 		}
 	}
@@ -260,8 +260,8 @@ func shipped(seeds []*root) (roots []*root) {
 			members = members[1:]
 		}
 		// The defaults of a chart that ships with other values are judged, and go to no cluster.
-		if (seed.isBare || seed.isTest) && isDeployed[seed.dir] && seed.info != nil {
-			members, seed.info.Cluster = members[:1], ""
+		if (seed.isBare || seed.testValues != "") && isDeployed[seed.dir] && seed.info != nil {
+			members, seed.info.Cluster, seed.metadata = members[:1], "", nil
 		}
 		roots = append(roots, members...)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/config"
+	"github.com/svcc-dev/svcc/compiler/internal/read"
 	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/fspath"
@@ -104,6 +105,9 @@ func (v view) keep(units []*source.Unit, consumed, explained map[string]bool) (k
 			}
 		case explained[u.Path()]:
 			u.Unjudged = nil
+			if read.IsChartTemplate(u.Path()) {
+				u.Findings = slices.DeleteFunc(u.Findings, isAboutAction)
+			}
 			fallthrough
 		default:
 			kept = append(kept, u)
@@ -121,17 +125,16 @@ func (v view) outlivesRendering(u *source.Unit, f models.Finding) bool {
 		// The user may well name a file of values, or a JSON patch.
 		return !v.paths[u.Path()] || len(u.Objects) > 0
 	case f.Rule == "input/syntax":
-		return !isTemplate(u.Path())
+		return !read.IsChartTemplate(u.Path())
 	}
 	return true
 }
 
-func isYAML(file string) bool {
-	return strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml")
+// isAboutAction reports whether a finding is about a value that Helm would have filled in. One in quotes is valid YAML.
+func isAboutAction(f models.Finding) bool {
+	return f.Site.Object != nil && strings.Contains(f.Site.Object.Root.At(f.Site.Path).Str(), "{{")
 }
 
-// isTemplate reports whether a file is below the templates of a chart, where it need not be YAML.
-func isTemplate(file string) bool {
-	chart, _, found := strings.Cut(file, string(filepath.Separator)+"templates"+string(filepath.Separator))
-	return found && isChart(chart)
+func isYAML(file string) bool {
+	return strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml")
 }

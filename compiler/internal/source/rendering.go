@@ -15,8 +15,11 @@ type Rendering struct {
 	// is "" for the plain one.
 	Dir, Variant string
 	// Top is the directory of the root that led to this one through Flux or Argo CD, or else Dir.
-	Top     string
-	Content Content
+	Top string
+	// Chart is the Chart.yaml of a chart that nothing in view deploys, and TestValues a chart's file for chart-testing, if it is given one.
+	Chart      *models.Value
+	TestValues string
+	Content    Content
 }
 
 // Info implements [Source].

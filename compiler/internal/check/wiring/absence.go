@@ -8,6 +8,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring/describe"
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/rules"
 )
@@ -40,16 +41,8 @@ type absences struct {
 	// incomplete and isClosed are as in [Options].
 	incomplete map[string]bool
 	isClosed   bool
-	// names and reached are filled on first use, by misspeltService and isReached.
-	names   *spellings
-	reached map[reach]bool
-}
-
-// reach says that some listed reference with the role leads to the Service's port, or with port 0 to any.
-type reach struct {
-	service *graph.Node
-	role    graph.Role
-	port    int64
+	// names is filled on first use, by misspeltService.
+	names *spellings
 }
 
 // findAbsence returns nil unless the reference names a Service that is not in view,
@@ -106,7 +99,7 @@ func (c *checker) namesakeElsewhere(from *graph.Node, reference graph.Reference)
 	if i := slices.IndexFunc(namesakes, func(service *graph.Node) bool { return service.Unit == from.Unit }); i >= 0 {
 		return namesakes[i]
 	}
-	if len(namesakes) == 1 && reference.Namespace != scaffoldNamespace && c.isWhollyInView(from) && c.mayServe(namesakes[0], reference) &&
+	if len(namesakes) == 1 && reference.Namespace != source.ScaffoldNamespace && c.isWhollyInView(from) && c.mayServe(namesakes[0], reference) &&
 		!c.graph.AwaitsKustomize(from) && !c.graph.MayBeMoved(namesakes[0]) && !namesakes[0].IsOfLoneChart() && !from.IsOfLoneChart() {
 		return namesakes[0]
 	}

@@ -49,6 +49,7 @@ func TestAddresses(t *testing.T) {
 			holding("proxy", "envFrom: [{configMapRef: {name: conf}}]")},
 		"beside a second Service": {service("store-nodeport", "selector: {run: store}, ports: [{port: 80}]") + calling("cart", "store:80") + selecting("cart", "app: cart", "80")},
 		"its only Service":        {selecting("store-nodeport", "app: web", "http") + deployment("web", "app: web") + calling("cart", "store:80"), missing},
+		"only its proxy":          {selecting("store-proxy", "app: web", "http") + deployment("web", "app: web") + calling("cart", "store:80")},
 		"the client's own":        {call("http://cart-eu-store-web")},
 		"a name in use":           {call("eu-store-wbe:80") + in("a/x.yaml") + service("a/eu-store-wbe", "") + service("b/eu-store-wbe", "")},
 		"a sibling":               {call("http://eu-store-web-admin")},

@@ -12,8 +12,6 @@ import (
 type backendIndexes struct {
 	// selecting holds the Services that select each workload.
 	selecting map[*graph.Node][]*graph.Node
-	// referrers holds the roles in which objects refer to each port of a Service, or with port 0 to no port.
-	referrers map[reach]bool
 	// configurations holds each unit's ConfigMaps and Secrets.
 	configurations map[string]*configuration
 	// meshed holds the Namespaces that ask for Istio's sidecar.

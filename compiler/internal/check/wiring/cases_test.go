@@ -81,6 +81,8 @@ func TestConflicts(t *testing.T) {
 		"unknown namespaces":         {service("?/web", "") + service("?/web", "")},
 		"a patch is no definition":   {node("a") + node("a") + "patch: true\n"},
 		"Knative's Service":          {plain + manifest("serving.knative.dev/v1", "Service", "web", "")},
+		"versions side by side":      {in("op/0.1.0/x.yaml") + plain + in("op/v0.2.0/x.yaml") + plain},
+		"versions of two things":     {in("a/0.1.0/x.yaml") + plain + in("b/0.2.0/x.yaml") + plain, undeclared},
 		"across directories":         {in("a/x.yaml") + node("a") + in("b/x.yaml") + node("b"), conflict},
 		"declared clusters":          {in("a/x.yaml dev") + node("a") + in("b/x.yaml prod") + node("a") + in("c/x.yaml test") + node("b")},
 		"within a declared cluster":  {in("a/x.yaml prod") + plain + in("b/x.yaml prod") + plain, twice},

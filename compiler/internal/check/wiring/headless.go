@@ -31,11 +31,11 @@ func (c *checker) checkHeadlessPorts(service *graph.Node, ports []portItem, pods
 // mayBeDialled reports whether clients are likely to take a headless Service's port at its word. Ingress
 // controllers and Prometheus go by the endpoints, and a port that a Service with a cluster IP has too is a copy.
 func (c *checker) mayBeDialled(service *graph.Node, port portItem, pods []*graph.Pod) bool {
-	if c.isReferredTo(reach{service, graph.RoleClient, port.Number}) {
+	if c.isReached(reach{service, graph.RoleClient, port.Number}) {
 		return true
 	}
-	if c.isReferredTo(reach{service, graph.RoleRoute, port.Number}) || c.isReferredTo(reach{service, graph.RoleMonitor, port.Number}) ||
-		hasWord(port.Name+"-"+service.Name, "metrics", "dummy", "placeholder") || service.Root.Get("metadata", "annotations", scrapeKey).Str() == "true" {
+	if c.isReached(reach{service, graph.RoleRoute, port.Number}) || c.isReached(reach{service, graph.RoleMonitor, port.Number}) ||
+		hasWord(port.Name+"-"+service.Name, "metrics", "dummy", "placeholder") || isScraped(service) {
 		return false
 	}
 	return !slices.ContainsFunc(pods, func(pod *graph.Pod) bool {
@@ -43,26 +43,4 @@ func (c *checker) mayBeDialled(service *graph.Node, port portItem, pods []*graph
 			return c.isProxied(other) && c.portsOf(other) != nil && c.portsOf(other).has[byNumber(port.Port)]
 		})
 	})
-}
-
-// isReferredTo is [checker.isReached] for a headless Service, and counts monitors and clients too.
-func (c *checker) isReferredTo(r reach) bool {
-	if c.backends.referrers == nil {
-		c.backends.referrers = map[reach]bool{}
-		for _, from := range c.graph.Nodes {
-			for _, reference := range slices.Concat(c.graph.ListedReferencesFrom(from), c.graph.MonitorReferencesFrom(from)) {
-				if service := c.graph.ServiceOf(from, reference); service != nil && service.AsService().IsHeadless() {
-					port, _ := c.graph.PortOf(service, reference)
-					c.backends.referrers[reach{service, reference.Role, port.Number}] = true
-				}
-			}
-			// A client counts for the number that it dials, so one that has the pods' own port is not misled.
-			for _, a := range c.graph.AddressesIn(from) {
-				if a.Service != nil && a.Service.AsService().IsHeadless() && !a.IsOnlyCompared() {
-					c.backends.referrers[reach{a.Service, graph.RoleClient, max(a.Port, a.DefaultPort())}] = true
-				}
-			}
-		}
-	}
-	return c.backends.referrers[r]
 }

@@ -6,10 +6,8 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/compiler/internal/render/helm/chart"
+	"github.com/svcc-dev/svcc/compiler/internal/source"
 )
-
-// scaffoldNamespace is what Kubebuilder writes for kustomize to replace. A rendering that still has it is a part that is switched off.
-const scaffoldNamespace = "system"
 
 // likeness says how plainly a Service is the one that a reference to another name means.
 type likeness int
@@ -53,7 +51,7 @@ func (c *checker) plainlyMeantService(from *graph.Node, reference graph.Referenc
 // scaffoldedService returns the Service that a webhook means which still has the name and namespace of
 // Kubebuilder's scaffold, because kustomize gave the Service a prefix and a namespace and missed the reference.
 func (c *checker) scaffoldedService(from *graph.Node, reference graph.Reference) *graph.Node {
-	if reference.Role != graph.RoleWebhook || reference.Namespace != scaffoldNamespace {
+	if reference.Role != graph.RoleWebhook || reference.Namespace != source.ScaffoldNamespace {
 		return nil
 	}
 	for _, service := range c.graph.ServicesDeployedWith(from, "").First(2 * maxItems) {
@@ -78,6 +76,10 @@ func (c *checker) likenessOf(from *graph.Node, reference graph.Reference, servic
 	if isClient && (match != graph.PortFound && !isPlainlyHostOf(from, reference.Service, service) || c.selectsWorkloadNamed(service, from.Name)) {
 		return unlike
 	}
+	// A proxy or an exporter is named after the server that it calls, which may be anywhere.
+	if isClient && hasWord(service.Name, "proxy", "exporter") && !hasWord(reference.Service, "proxy", "exporter") {
+		return unlike
+	}
 	shared := sharedWords(service.Name, reference.Service)
 	isRelated := shared > 0 && shared == min(len(tellingWords(service.Name)), len(tellingWords(reference.Service)))
 	// A rendering is one application, where a directory may hold many.
@@ -85,7 +87,7 @@ func (c *checker) likenessOf(from *graph.Node, reference graph.Reference, servic
 		isRelated = isRelated || shared > 0 || service.Name == from.Name
 	}
 	isRelated = isRelated || match == graph.PortFound && isTellingPortName(reference.Port.Name)
-	if isRelated && match != graph.PortMissing && !c.isReached(reach{service, reference.Role, port.Number}) {
+	if isRelated && match != graph.PortMissing && (isClient || !c.isReached(reach{service, reference.Role, port.Number})) {
 		return relatedName
 	}
 	if !isClient && from.IsOfOwnRelease(reference.Service) && match != graph.PortMissing && !c.isReached(reach{service, reference.Role, 0}) {
@@ -107,22 +109,6 @@ func (c *checker) selectsWorkloadNamed(service *graph.Node, name string) bool {
 		selector, _ := c.graph.Workloads().SelectorOf(service)
 		return len(selector) > 0 && pod.Unit == service.Unit && pod.Labels.HasAll(selector)
 	})
-}
-
-func (c *checker) isReached(r reach) bool {
-	if c.absences.reached == nil {
-		c.absences.reached = map[reach]bool{}
-		for _, from := range c.graph.Nodes {
-			for _, reference := range c.graph.ListedReferencesFrom(from) {
-				if service := c.graph.ServiceOf(from, reference); service != nil {
-					port, _ := c.graph.PortOf(service, reference)
-					c.absences.reached[reach{service, reference.Role, port.Number}] = true
-					c.absences.reached[reach{service, reference.Role, 0}] = true
-				}
-			}
-		}
-	}
-	return c.absences.reached[r]
 }
 
 // tellingWords returns the words of a name, without those that any Service's may have.

@@ -61,6 +61,10 @@ func (c *checker) newMonitorMismatch(m *graph.Monitor, service *graph.Node) moni
 	value, _ := x.labels.Get(x.unmatched[0].Key)
 	shared, isBeside := len(m.Labels)-len(x.unmatched), service.Unit == m.Unit
 	isMisspelt := len(x.unmatched) == 1 && (isMisspelling(value, x.unmatched[0].Value) || similarKey(x.labels, x.unmatched[0]) != "")
+	if !isMisspelt && !x.hasPodLabels && c.graph.IsInUnusedComponent(service) &&
+		!slices.ContainsFunc(x.unmatched, func(label graph.Label) bool { _, has := x.labels.Get(label.Key); return has }) {
+		return x
+	}
 	isNamesake := monitoredName(service.Name) == monitoredName(m.Name)
 	// A chart's monitor is for the chart's Services, unless an operator makes more or it looks elsewhere.
 	isOfChart := isBeside && m.IsOfLoneChart() && !c.graph.Workloads().AnyOperator(m.Node) &&

@@ -6,6 +6,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/check/wiring/describe"
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/rules"
 )
@@ -65,5 +66,5 @@ func isOfHelm(node *graph.Node) bool {
 // a stand-in for its namespace, as a chart has that is rendered by itself. Nothing then says whether they will meet.
 func areUnrelated(a, b *graph.Node) bool {
 	return a.Unit != b.Unit &&
-		(a.IsInRelease() || b.IsInRelease() || a.Source.Cluster == "" && (a.Namespace == scaffoldNamespace) != (b.Namespace == scaffoldNamespace))
+		(a.IsInRelease() || b.IsInRelease() || a.Source.Cluster == "" && (a.Namespace == source.ScaffoldNamespace) != (b.Namespace == source.ScaffoldNamespace))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
+	"github.com/svcc-dev/svcc/compiler/internal/source"
 	"github.com/svcc-dev/svcc/models"
 	"github.com/svcc-dev/svcc/models/text"
 )
@@ -22,7 +23,7 @@ func (c *checker) mayBeLabelledByProgram(service *graph.Node, m *mismatch) bool 
 // mayBeRepointedByProgram reports whether a CRD has kept Kubebuilder's stand-in for its conversion
 // webhook, and comes with a program that may change CRDs, as those do that fill it in when they start.
 func (c *checker) mayBeRepointedByProgram(from *graph.Node, reference graph.Reference) bool {
-	return from.Kind() == "CustomResourceDefinition" && reference.Namespace == scaffoldNamespace && c.mayEdit(from.Unit, from.Group(), "customresourcedefinitions")
+	return from.Kind() == "CustomResourceDefinition" && reference.Namespace == source.ScaffoldNamespace && c.mayEdit(from.Unit, from.Group(), "customresourcedefinitions")
 }
 
 // permission is a resource that the roles of a unit allow changing.

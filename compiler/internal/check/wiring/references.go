@@ -18,14 +18,18 @@ func (c *checker) checkReferences(from *graph.Node) {
 	if isLeftoverCRDPatch(from) {
 		return
 	}
-	first := len(c.findings)
+	first, unrendered := len(c.findings), map[string]bool{}
 	for _, site := range c.graph.Sites(from) {
 		isWellFormed := c.checkForm(site)
 		c.checkIstioHost(site)
 		c.checkALBAction(site)
 		for _, reference := range c.graph.ReferencesAt(site) {
 			if absence := c.findAbsence(from, reference); absence != nil {
-				c.reportAbsence("wiring/backend-missing", from, reference, absence)
+				// A Service that the chart leaves out is one fault, however many paths lead to it.
+				if !unrendered[reference.Service] {
+					c.reportAbsence("wiring/backend-missing", from, reference, absence)
+				}
+				unrendered[reference.Service] = absence.evidence == ownChart
 				continue
 			}
 			if isWellFormed {

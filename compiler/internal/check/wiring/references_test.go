@@ -98,8 +98,8 @@ func TestAMissingServiceNeedsEvidence(t *testing.T) {
 	objects = parse(t, httpService("release-name-shop")+ingressTo("i", port80("release-name-shop"), port80("release-name-admin"), port80("oauth2-proxy")))
 	expect(t, "chart", checkRendered(objects, true), `no Service "release-name-admin"; the chart makes none`)
 
-	objects = parse(t, ingressTo("i", port80("release-name-shop"), port80("oauth2-proxy")))
-	expect(t, "chart with no Service", checkRendered(objects, true), "the chart makes none")
+	objects = parse(t, ingressTo("i", port80("release-name-shop"), port80("oauth2-proxy"), port80("release-name-shop")))
+	expect(t, "chart with no Service, once for two paths", checkRendered(objects, true), "the chart makes none")
 
 	objects = parse(t, shop+webhookTo("name: shop, namespace: system"))
 	expect(t, "before kustomize corrects references", checkObjects(objects, Options{StaleReferences: true}))

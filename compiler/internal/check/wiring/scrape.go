@@ -17,9 +17,8 @@ const scrapeKey, scrapePortKey = "prometheus.io/scrape", "prometheus.io/port"
 // checkScrapeAnnotation reports a prometheus.io/port on which the pods do not listen. The usual
 // scrape configuration puts that number after each endpoint's address, so it is the pod's port.
 func (c *checker) checkScrapeAnnotation(service *graph.Node, ports []portItem, pods []*graph.Pod) {
-	annotations := service.Root.Get("metadata", "annotations")
-	written := annotations.Get(scrapePortKey).Str()
-	if written == "" || text.HasPlaceholder(written) || annotations.Get(scrapeKey).Str() != "true" {
+	written := service.Root.Get("metadata", "annotations", scrapePortKey).Str()
+	if written == "" || text.HasPlaceholder(written) || !isScraped(service) {
 		return
 	}
 	report := func(message string, meant int64) {
@@ -69,4 +68,8 @@ func metricsPortOf(ports []portItem, pods []*graph.Pod) kube.Port {
 
 func namesMetrics(name string) bool {
 	return hasWord(name, "metrics", "prometheus", "prom", "exporter")
+}
+
+func isScraped(service *graph.Node) bool {
+	return service.Root.Get("metadata", "annotations", scrapeKey).Str() == "true"
 }

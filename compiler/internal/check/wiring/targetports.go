@@ -81,7 +81,7 @@ func (c *checker) checkTargetPorts(service *graph.Node, selected *selection, com
 	for i, target := range targets {
 		path := models.PathOf("spec", "ports").Index(i)
 		if selected.declaredBy[target] == nil && !selected.mayHaveMorePorts {
-			if target.Name != "" && !graph.IsInjectedPort(target.Name) {
+			if target.Name != "" && !graph.IsInjectedPort(target.Name) && !c.isSparePort(service, selected, i) {
 				c.reportUndeclaredName(service, selected, target, path.Key("targetPort"))
 			}
 			c.checkUDPTarget(service, selected, target, targets, path)

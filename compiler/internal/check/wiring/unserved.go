@@ -122,7 +122,12 @@ func portFromEnvironment(pod *graph.Pod) kube.Port {
 
 // sendsTo reports whether a Service with a cluster IP sends traffic to a container's port.
 func sendsTo(service *graph.Node, declared kube.Port) bool {
-	return !service.AsService().IsHeadless() && slices.ContainsFunc(service.Spec("ports").Elements(), func(item *models.Value) bool {
+	return !service.AsService().IsHeadless() && hasTarget(service, declared)
+}
+
+// hasTarget reports whether a container's port is a target of the Service.
+func hasTarget(service *graph.Node, declared kube.Port) bool {
+	return slices.ContainsFunc(service.Spec("ports").Elements(), func(item *models.Value) bool {
 		target := targetOf(item)
 		return target == byNumber(declared) || target.Name != "" && target == byName(declared)
 	})

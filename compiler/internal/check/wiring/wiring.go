@@ -13,6 +13,7 @@ import (
 
 	"github.com/svcc-dev/svcc/compiler/internal/graph"
 	"github.com/svcc-dev/svcc/models"
+	"github.com/svcc-dev/svcc/models/files"
 )
 
 // maxItems bounds how many objects, labels or ports one search tries or one message lists.
@@ -34,6 +35,8 @@ type Options struct {
 	// Overlays holds kustomizations and patches. They are not checked, and neither
 	// is anything that they may change.
 	Overlays []*models.Object
+	// Templates reads the templates of the charts that were rendered.
+	Templates files.Reader
 	// References, Rendered and Installers are as in [graph.Options].
 	References []graph.ReferenceRow
 	Rendered   map[*models.Object]graph.Rendered
@@ -46,8 +49,8 @@ func Check(graphs []*graph.Graph, options Options) []models.Finding {
 	var findings []models.Finding
 	for _, g := range graphs {
 		c := &checker{
-			graph: g, unreadPods: options.UnreadPods,
-			servicePorts: map[*graph.Node]*servicePorts{}, labelValues: map[string]*spellings{},
+			graph: g, unreadPods: options.UnreadPods, templates: options.Templates,
+			servicePorts: map[*graph.Node]*servicePorts{}, labelValues: map[string]*spellings{}, templatePorts: map[string]map[string]bool{},
 			addresses: map[sliceGroup]map[endpointKey]addressSite{}, reported: map[serviceFault]bool{},
 		}
 		c.absences = absences{incomplete: options.Incomplete, isClosed: options.Closed[g.Cluster]}
@@ -74,14 +77,17 @@ func IsCollision(rule string) bool {
 type checker struct {
 	graph      *graph.Graph
 	unreadPods map[string]bool
+	templates  files.Reader
 	absences   absences
 	backends   backendIndexes
 
-	// These four are filled on first use, by portsOf, valuesOf, servicesWithoutEndpoints and mayEdit.
+	// These are filled on first use, by portsOf, valuesOf, servicesWithoutEndpoints, mayEdit, isReached and templatePortsOf.
 	servicePorts     map[*graph.Node]*servicePorts
 	labelValues      map[string]*spellings
 	withoutEndpoints graph.Index[*graph.Node]
 	permissions      map[permission]bool
+	reached          map[reach]bool
+	templatePorts    map[string]map[string]bool
 
 	// addresses holds the endpoint addresses seen so far.
 	addresses map[sliceGroup]map[endpointKey]addressSite

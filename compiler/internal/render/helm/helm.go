@@ -127,6 +127,9 @@ func (r *Renderer) Render(ctx context.Context, release Release) (*render.Renderi
 	return job.Render(ctx)
 }
 
+// Metadata returns the chart's Chart.yaml.
+func (j *Job) Metadata() *models.Value { return j.chart.Metadata }
+
 // IsLibrary reports whether the chart only lends templates to others. It then defines
 // no Service, and rendering it fails.
 func (j *Job) IsLibrary() bool { return j.chart.Metadata.Get("type").Str() == "library" }
