@@ -23,7 +23,9 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 	first := map[Identity]*Node{}
 	var copied, redefined tally
 	// What is written for kustomize needs no declared cluster once it is rendered.
-	isExpected := func(node *Node) bool { return installers[node.Source] || g.AwaitsKustomize(node) || g.MayBeMoved(node) }
+	isExpected := func(node *Node) bool {
+		return installers[node.Source] || isOfOneVersion(node) || g.AwaitsKustomize(node) || g.MayBeMoved(node)
+	}
 	for _, node := range services {
 		id, _ := node.Identity()
 		first[id] = cmp.Or(first[id], node)
@@ -31,7 +33,7 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 		if earlier.Unit == node.Unit || g.MayBeRenamedApart(earlier, node) {
 			continue
 		}
-		if isExpected(earlier) || isExpected(node) || areOfTwoVersions(earlier, node) || g.haveLikeWorkloads(earlier, node) {
+		if isExpected(earlier) || isExpected(node) || g.haveLikeWorkloads(earlier, node) {
 			copied.add(id, earlier, node)
 		} else {
 			redefined.add(id, earlier, node)
@@ -40,11 +42,10 @@ func (g *Graph) findRedefinitions(services []*Node, installers map[*models.Sourc
 	g.Copy, g.Redefinition = copied.redefinition, redefined.redefinition
 }
 
-// areOfTwoVersions reports whether two objects lie in directories side by side that are named for versions, as an operator's bundles do.
-func areOfTwoVersions(a, b *Node) bool {
-	_, errA := version.ParseSemantic(filepath.Base(a.Unit))
-	_, errB := version.ParseSemantic(filepath.Base(b.Unit))
-	return errA == nil && errB == nil && filepath.Dir(a.Unit) == filepath.Dir(b.Unit)
+// isOfOneVersion reports whether an object's directory is named for a version, as those of an operator's earlier bundles are.
+func isOfOneVersion(node *Node) bool {
+	_, err := version.ParseSemantic(filepath.Base(node.Unit))
+	return err == nil
 }
 
 // tally gathers a [Redefinition], which stays nil until a Service is added.
